@@ -1,0 +1,1 @@
+"""Where studies live: paths, fingerprints, stages, manifests and locks."""

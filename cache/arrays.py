@@ -1,0 +1,134 @@
+"""Arrays on disk: written in pieces, mapped into memory, and checked block by block as they are read."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+from xxhash import xxh3_64_hexdigest
+
+from .errors import DamagedError
+
+BLOCK = 1 << 19
+
+
+def block_checksums(path: Path) -> list[str]:
+    with path.open("rb") as stream:
+        return [xxh3_64_hexdigest(block) for block in iter(lambda: stream.read(BLOCK), b"")]
+
+
+class MappedArray:
+    """A .npy file, indexed by row. No row is handed out before the blocks that hold it match their checksums."""
+
+    def __init__(self, path: Path, size: int, checksums: list[str]) -> None:
+        try:
+            with path.open("rb") as stream:
+                if path.stat().st_size != size or xxh3_64_hexdigest(stream.read(BLOCK)) != checksums[0]:
+                    raise DamagedError(path)
+            self._rows = np.asarray(np.load(path, mmap_mode="r" if size > BLOCK else None, allow_pickle=False))
+        except (OSError, ValueError):
+            raise DamagedError(path) from None
+        self._path, self._checksums = path, checksums
+        self._header = size - self._rows.nbytes
+        self._unchecked = set(range(1, len(checksums)))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._rows.shape
+
+    def __getitem__(self, index: Any) -> Any:
+        if self._unchecked:
+            for start, stop in self._spans(index):
+                self._check(start, stop)
+        return self._rows[index]
+
+    def _spans(self, index: Any) -> Iterable[tuple[int, int]]:
+        if isinstance(index, slice):
+            return [index.indices(len(self))[:2]]
+        rows = np.ravel(index) % len(self)
+        if len(rows) > 512:
+            return [(int(rows.min()), int(rows.max()) + 1)]
+        return [(row, row + 1) for row in rows.tolist()]
+
+    def _check(self, start: int, stop: int) -> None:
+        stride, header = self._rows.strides[0], self._header
+        for block in range((header + start * stride) // BLOCK, (header + stop * stride - 1) // BLOCK + 1):
+            if block in self._unchecked:
+                data = self._rows.reshape(-1).view(np.uint8)[block * BLOCK - header : (block + 1) * BLOCK - header]
+                if xxh3_64_hexdigest(data.data) != self._checksums[block]:
+                    raise DamagedError(self._path)
+                self._unchecked.discard(block)
+
+
+class GrowingArray:
+    """Writes a one-dimensional .npy file of unknown length. numpy leaves room in the header for just this."""
+
+    def __init__(self, path: Path, dtype: DTypeLike, start: Sequence[int] = ()) -> None:
+        self._path, self._dtype, self.length = path, np.dtype(dtype), 0
+        path.touch()
+        self.extend(start)
+
+    def extend(self, values: Any) -> None:
+        data = np.ascontiguousarray(values, self._dtype)
+        self.length += len(data)
+        with self._path.open("r+b") as stream:
+            header = {"descr": self._dtype.str, "fortran_order": False, "shape": (self.length,)}
+            np.lib.format.write_array_header_1_0(stream, header)
+            stream.seek(0, 2)
+            stream.write(data.data)
+
+
+class Lines:
+    """Many short texts as UTF-8, each between two line feeds, so that none is decoded until it is asked for."""
+
+    def __init__(self, data: MappedArray, starts: MappedArray) -> None:
+        self._data, self._starts = data, starts
+        self._whole: bytes | None = None
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, index: int) -> str:
+        start, end = self._starts[index : index + 2]
+        return self._data[start : end - 1].tobytes().decode(errors="replace")
+
+    def first(self, count: int | None = None) -> list[str]:
+        end = self._starts[len(self) if count is None else min(count, len(self))]
+        return self._data[1:end].tobytes().decode(errors="replace").split("\n")[:-1]
+
+    def find(self, text: str, limit: int | None = None) -> list[int]:
+        """The lines that hold `text`, in order. A line feed in `text` matches a line's start or end."""
+        if self._whole is None:
+            self._whole = bytes(self._data[:])
+        needle, places = text.encode(errors="replace"), []
+        place = self._whole.find(needle)
+        while 0 <= place < len(self._whole) - 1 and len(places) != limit:
+            places.append(place + text.startswith("\n"))
+            place = self._whole.find(needle, self._whole.index(b"\n", place + 1))
+        return (np.searchsorted(self._starts[:], places, "right") - 1).tolist()
+
+    def holding(self, text: str) -> np.ndarray:
+        """For every line, whether it holds `text`. Quicker than `find` when many do."""
+        data, needle = self._data[:], text.encode(errors="replace")
+        places = np.flatnonzero(data[: max(0, len(data) - len(needle))] == needle[0]) if needle else self._starts[:-1]
+        for offset, byte in enumerate(needle[1:], 1):
+            places = places[data[places + offset] == byte]
+        found = np.zeros(len(self), bool)
+        found[np.searchsorted(self._starts[:], places, "right") - 1] = True
+        return found
+
+
+class GrowingLines:
+    """Writes what `Lines` reads."""
+
+    def __init__(self, data: Path, starts: Path) -> None:
+        self._data, self._starts = GrowingArray(data, np.uint8, [10]), GrowingArray(starts, np.int64, [1])
+
+    def extend(self, lines: Sequence[str]) -> None:
+        data = np.frombuffer("\n".join([*lines, ""]).encode(errors="replace"), np.uint8)
+        self._starts.extend(np.flatnonzero(data == 10) + 1 + self._data.length)
+        self._data.extend(data)

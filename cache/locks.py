@@ -1,0 +1,66 @@
+"""Locks, and the scratch folders that builds work in."""
+
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import takewhile
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .errors import writing
+from .paths import CACHE_FIX, cache_folder
+
+_WORKBENCH = re.compile(r"workbench-[0-9a-f]{16}")
+
+
+@contextmanager
+def locked(path: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Hold the lock at `path`, calling `waiting` now and then while someone else has it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path)
+    while True:
+        try:
+            lock.acquire(timeout=0.2, poll_interval=0.01)
+            break
+        except Timeout:
+            waiting()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def workbench() -> Iterator[Path]:
+    """A folder on the cache's file system that leaves no trace. A failed write inside the block gets a clear error."""
+    root = cache_folder()
+    folder = root / f"workbench-{os.urandom(8).hex()}"
+    made = list(takewhile(lambda path: not path.exists(), [root, *root.parents]))
+    try:
+        with writing(root, CACHE_FIX):
+            folder.mkdir(parents=True)
+            with FileLock(folder / "lock"):
+                (folder / "claimed").touch()
+                yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        for path in made:
+            with suppress(OSError):
+                path.rmdir()
+
+
+def sweep_workbenches() -> int:
+    """Remove what killed builds left. Returns how many workbenches are in use."""
+    busy = 0
+    for folder in cache_folder().glob("workbench-*"):
+        if _WORKBENCH.fullmatch(folder.name) and (folder / "claimed").exists():
+            try:
+                FileLock(folder / "lock").acquire(timeout=0).lock.release()
+            except OSError:  # a Timeout is one
+                busy += 1
+            else:
+                shutil.rmtree(folder, ignore_errors=True)
+    return busy

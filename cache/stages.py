@@ -1,0 +1,121 @@
+"""A stage is a folder of arrays, named by the fingerprint of all that went into it, and never changed."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .arrays import GrowingArray, GrowingLines, Lines, MappedArray, block_checksums
+from .errors import DamagedError
+from .fingerprint import fingerprint
+from .records import Record, encode, read_record
+
+INDEX = "stage.json"
+
+
+class Stage:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._arrays: dict[str, MappedArray] = {}
+
+    @cached_property
+    def _index(self) -> Record:
+        return read_record(self.folder / INDEX)
+
+    @property
+    def info(self) -> Record:
+        return self._index["info"]
+
+    @property
+    def files(self) -> list[Path]:
+        return [*(self._path(name) for name in self._index["arrays"]), self.folder / INDEX]
+
+    def _path(self, name: str) -> Path:
+        if not name.replace("-", "_").isidentifier():  # an imported index may name anything
+            raise DamagedError(self.folder / INDEX)
+        return self.folder / f"{name}.npy"
+
+    def __getitem__(self, name: str) -> MappedArray:
+        if name not in self._arrays:
+            self._arrays[name] = MappedArray(self._path(name), *self._index["arrays"][name])
+        return self._arrays[name]
+
+    def lines(self, name: str) -> Lines:
+        return Lines(self[name], self[f"{name}-starts"])
+
+    def content(self, *names: str) -> str:
+        """A fingerprint of what these arrays hold, however they came to be."""
+        return fingerprint([self._index["arrays"][name] for name in names])
+
+    def verify(self) -> None:
+        for name, (_, checksums) in self._index["arrays"].items():
+            path = self._path(name)
+            if not path.is_file() or block_checksums(path) != checksums:
+                raise DamagedError(path)
+
+    def is_sound(self) -> bool:
+        try:
+            self.verify()
+        except DamagedError:
+            return False
+        return True
+
+
+class StageWriter:
+    def __init__(self, workbench: Path) -> None:
+        self.folder = workbench / os.urandom(8).hex()
+        self.folder.mkdir()
+        self.info: Record = {}
+
+    def __setitem__(self, name: str, array: Any) -> None:
+        np.save(self.folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+
+    def growing(self, name: str, dtype: DTypeLike, start: Sequence[int] = ()) -> GrowingArray:
+        return GrowingArray(self.folder / f"{name}.npy", dtype, start)
+
+    def lines(self, name: str) -> GrowingLines:
+        return GrowingLines(self.folder / f"{name}.npy", self.folder / f"{name}-starts.npy")
+
+    def seal(self) -> Stage:
+        arrays = {path.stem: [path.stat().st_size, block_checksums(path)] for path in sorted(self.folder.glob("*.npy"))}
+        (self.folder / INDEX).write_bytes(encode({"info": self.info, "arrays": arrays}))
+        return Stage(self.folder)
+
+
+@dataclass(frozen=True)
+class Store:
+    """A folder of stages. An imported study's stages carry a prefix, so that they can never pass for local ones."""
+
+    folder: Path
+    prefix: str = ""
+
+    def __getitem__(self, key: str) -> Stage:
+        return Stage(self.folder / f"{self.prefix}{key}")
+
+    def adopt(self, key: str, sealed: Stage) -> None:
+        """Move a finished stage in, with one rename."""
+        target = self[key]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):
+            sealed.folder.rename(target.folder)
+            return
+        if not target.is_sound():  # else another build was first, with the same result
+            for path in sealed.files:
+                path.replace(target.folder / path.name)
+
+    def ensure(self, key: str, workbench: Path, write: Callable[[StageWriter], object]) -> None:
+        """Write the stage unless it is there and sound."""
+        if not self[key].is_sound():
+            writer = StageWriter(workbench)
+            write(writer)
+            self.adopt(key, writer.seal())
+
+
+def stage_key(kind: str, *inputs: object) -> str:
+    return f"{kind}-{fingerprint(*inputs)}"
