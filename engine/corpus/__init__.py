@@ -1,0 +1,1 @@
+"""Files to documents, documents to eras, eras to token ids."""

@@ -1,0 +1,221 @@
+"""Finding files, looking inside archives, and opening them as text."""
+
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from ...cache.errors import SemdriftError, UsageError
+
+# Compressed input may grow to this many times its size, plus the allowance. Real text grows 3 to 15 times.
+EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20
+
+_SAMPLE = 16 << 20  # bytes that an encoding is judged by
+_PIECE = 1 << 20  # characters handled at once
+_CODECS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_KINDS = {
+    **dict.fromkeys(["", ".txt", ".text", ".md", ".tok"], "text"),
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"], "table"),
+    **dict.fromkeys([".vec", ".bin", ".w2v"], "vectors"),
+    **dict.fromkeys([".zip", ".tar"], "archive"),
+    ".conllu": "conllu",
+}
+
+
+class NotTextError(SemdriftError):
+    """A binary file."""
+
+
+class SourceFile(NamedTuple):
+    name: str  # from the corpus's root, with forward slashes
+    path: str  # on disk: the file, or the archive that holds it
+    size: int = 0
+    modified: int = 0
+    problem: str = ""  # why it is not read
+    label: str = ""
+    member: Callable[[], Any] | None = None  # opens it inside its archive
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """('talks', '.csv') for 'a/talks.CSV.gz'."""
+    stem, suffix = os.path.splitext(name.rpartition("/")[2])  # noqa: PTH122 (pathlib is slow for many files)
+    if suffix.lower() in _CODECS:
+        return (stem, ".tar") if suffix.lower() == ".tgz" else split_name(stem)
+    return stem, suffix.lower()
+
+
+def kind_of(name: str) -> str | None:
+    return _KINDS.get(split_name(name)[1])
+
+
+def _problem(name: str) -> str:
+    parts = name.split("/")
+    if any(part.startswith((".", "~$", "__MACOSX")) and part not in (".", "..") for part in parts):
+        return "hidden"
+    return "describes the corpus" if split_name(name)[0].lower() in ("readme", "license", "licence") else ""
+
+
+def _tidy(name: str) -> str:
+    return name if name.isascii() else unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+
+
+def walk(path: Path, name: str = "") -> Iterator[SourceFile]:
+    """The file at `path`, or the files below it. An empty folder appears too, with a name that ends in a slash."""
+    try:
+        if path.is_dir():
+            yield from _walk(str(path), f"{name}/" if name not in ("", ".") else "", frozenset())
+        else:
+            status = path.stat()
+            problem = "" if path.is_file() else "not a regular file"
+            yield SourceFile(_tidy(name or path.name), str(path), status.st_size, status.st_mtime_ns, problem)
+    except OSError as error:
+        raise SemdriftError(f"Could not read {error.filename} ({error.strerror}); check that path.") from error
+
+
+def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[SourceFile]:
+    above |= {os.path.realpath(folder)}
+    entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    if not entries and prefix:
+        yield SourceFile(prefix, folder, problem="empty folder")
+    for entry in entries:
+        name = prefix + _tidy(entry.name)
+        if problem := _problem(entry.name):
+            yield SourceFile(name, entry.path, problem=problem)
+        elif entry.is_file():
+            yield SourceFile(name, entry.path, entry.stat().st_size, entry.stat().st_mtime_ns)
+        elif entry.is_dir() and os.path.realpath(entry.path) not in above:
+            yield from _walk(entry.path, name + "/", above)
+        else:
+            yield SourceFile(name, entry.path, problem="not a regular file")
+
+
+def check_expansion(file: SourceFile, expanded: int) -> None:
+    if expanded > EXPANSION * file.size + EXPANSION_ALLOWANCE:
+        raise SemdriftError(
+            f"{file.name} unpacks to over {EXPANSION} times its size, which is the limit; "
+            "if it is a real corpus, unpack it first."
+        )
+
+
+def members(archive: SourceFile, prefix: str, stack: ExitStack) -> Iterator[SourceFile]:
+    """The files in a zip or tar archive, readable until the stack closes."""
+    import tarfile
+    import zipfile
+
+    with reading(archive):
+        if split_name(archive.name)[1] == ".zip":
+            zipped = stack.enter_context(zipfile.ZipFile(archive.path))
+            listing = ((i.filename, i.file_size, partial(zipped.open, i)) for i in zipped.infolist() if not i.is_dir())
+        else:
+            tar = stack.enter_context(tarfile.open(archive.path))  # noqa: SIM115
+            listing = ((i.name, i.size, partial(tar.extractfile, i)) for i in tar if i.isfile())
+        total = 0
+        for name, size, member in listing:
+            total += size
+            check_expansion(archive, total)
+            name = _tidy(name.removeprefix("./"))
+            yield archive._replace(name=prefix + name, size=size, problem=_problem(name), member=member)
+
+
+@contextmanager
+def reading(file: SourceFile) -> Iterator[None]:
+    """Each codec and format fails in its own way; the user needs the file's name."""
+    try:
+        yield
+    except (SemdriftError, MemoryError):
+        raise
+    except UnicodeError as error:
+        raise SemdriftError(
+            f"{file.name} is not text in the expected encoding; name its encoding with --encoding, such as cp1251."
+        ) from error
+    except Exception as error:
+        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0][:200]
+        raise SemdriftError(f"Could not read {file.name} ({cause}); mend that file or save it again.") from error
+
+
+class _Guarded(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], file: SourceFile) -> None:
+        self._stream, self._file, self._expanded = stream, file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._expanded += len(data)
+        check_expansion(self._file, self._expanded)
+        return len(data)
+
+
+@contextmanager
+def open_bytes(file: SourceFile) -> Iterator[IO[bytes]]:
+    with reading(file), file.member() if file.member else Path(file.path).open("rb") as stream:
+        if codec := _CODECS.get("." + file.name.rpartition(".")[2].lower()):
+            yield io.BufferedReader(_Guarded(import_module(codec).open(stream), file), _PIECE)
+        else:
+            yield stream
+
+
+@contextmanager
+def open_text(file: SourceFile, encoding: str = "") -> Iterator[IO[str]]:
+    """With any line ends as line feeds, and without a byte-order mark."""
+    from charset_normalizer import from_bytes
+
+    with open_bytes(file) as stream:
+        sample = stream.read(_SAMPLE)
+    whole = len(sample) < _SAMPLE
+    if not encoding:
+        # One character is too few to look odd, so validity alone decides: no script loses for being unusual.
+        match = from_bytes(
+            sample if whole else sample[: sample.rfind(b" ")],
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            steps=1,
+            chunk_size=1,
+            threshold=10,
+            preemptive_behaviour=False,
+        ).best()
+        if b"\0" in sample and (match is None or str(match).count("\0") * 100 > len(sample)):
+            raise NotTextError(f"{file.name} is not text; if it is UTF-16, say so with --encoding utf-16-le.")
+        encoding = match.encoding if match else "utf_8"
+    # A small file is not opened again: going back in a compressed archive starts it over.
+    with reading(file), io.BytesIO(sample) if whole else open_bytes(file) as stream:
+        yield io.TextIOWrapper(stream, _without_mark(encoding))
+
+
+def _without_mark(encoding: str) -> str:
+    try:
+        name = io.TextIOWrapper(io.BytesIO(), encoding).encoding
+    except LookupError:
+        raise UsageError(f"There is no encoding '{encoding}'; give a name such as cp1251 or shift_jis.") from None
+    return "utf-8-sig" if re.fullmatch(r"(?i)utf[-_]?8", name) else name
+
+
+def read_pieces(file: SourceFile, encoding: str) -> Iterator[str]:
+    """A text of any size, cut where it does the least harm."""
+    with open_text(file, encoding) as stream:
+        held = ""
+        while len(piece := stream.read(_PIECE)) == _PIECE:
+            places = (piece.rfind(gap) for gap in ("\n\n", ".\n", "\n", ". ", " ", ",", ""))
+            cut = next(place for place in places if place >= 0) + 1
+            yield held + piece[:cut]
+            held = piece[cut:]
+        yield held + piece
+
+
+def single_file(path: Path) -> SourceFile:
+    if not path.is_file():
+        raise SemdriftError(f"There is no file {path}; check the path.")
+    return next(walk(path))
+
+
+def read_lines(path: Path, encoding: str = "") -> list[str]:
+    """A list that a user typed: one entry a line, without blank lines and # comments."""
+    with open_text(single_file(path), encoding) as stream:
+        return [entry for line in stream if (entry := line.strip()) and not entry.startswith("#")]

@@ -1,0 +1,80 @@
+"""Where a corpus is and how to read it."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ...cache.errors import SemdriftError
+from ...cache.fingerprint import file_hash, fingerprint
+from ..settings import setting
+from .eras import Eras
+from .files import SourceFile, kind_of, walk
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The corpus options of the command line, and the `[corpus]` table of a study file."""
+
+    encoding: str = setting("", "The files' encoding, if not UTF-8, UTF-16 or Windows-1252.")
+    text_column: str = setting("", "A table's column of text.")
+    date_column: str = setting("", "A table's column of years or dates.")
+    era_column: str = setting("", "A table's column of era labels, such as parties or genres.")
+    author_column: str = setting("", "A table's column of authors or speakers.")
+    where: tuple[str, ...] = setting((), "Keep rows where column=value, or column!=value.")
+    pattern: str = setting("", "Read {year}, {date}, {author} or {era} from paths: {author}_*_{year}.txt")
+    metadata: str = setting("", "A table with a file column, and dates, eras or authors.")
+    field: str = setting("form", "What to read of CoNLL-U: text, form, lemma, or a MISC key.")
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    eras: Eras = field(default_factory=Eras)
+    reading: Reading = field(default_factory=Reading)
+    frame: Any = field(default=None, compare=False)  # a pandas DataFrame, in place of the files at `path`
+
+    def files(self) -> Iterator[SourceFile]:
+        """All that lies on disk, archives unopened. A file has a label if an era lists it."""
+        if not self.path.exists():
+            raise SemdriftError(
+                f"There is nothing at {self.path}; check the path (--source points a study file at its corpus)."
+            )
+        if not any(rule.sources for rule in self.eras.rules):
+            yield from walk(self.path)
+        for rule in self.eras.rules:
+            for listed in rule.sources:
+                for path in self._matches(listed, rule.name):
+                    name = Path(os.path.relpath(path, self.path)).as_posix()
+                    yield from (file._replace(label=rule.name) for file in walk(path, name))
+
+    def _matches(self, listed: str, era: str) -> list[Path]:
+        path = self.path / Path(listed).expanduser()
+        found = [path] if path.exists() else sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor))))
+        if not found:
+            raise SemdriftError(f"The era '{era}' lists {path}, where there is nothing; check that path.")
+        return found
+
+    def _inputs(self) -> list[SourceFile]:
+        found = [file for file in self.files() if not file.problem and kind_of(file.name)]
+        metadata = Path(self.reading.metadata)
+        return [*found, *walk(metadata)] if metadata.is_file() else found
+
+    def signature(self) -> str:
+        """Quick: the same while no file is touched."""
+        return fingerprint([(file.name, file.size, file.modified) for file in self._inputs()])
+
+    def size(self) -> int:
+        return sum(file.size for file in self._inputs())
+
+    def content_hash(self, tick: Callable[[], None] = lambda: None) -> str:
+        """Sure: a fingerprint of each file's name and SHA-256."""
+        hashes = []
+        try:
+            for file in self._inputs():
+                tick()
+                hashes.append((file.name, file.label, file_hash(Path(file.path))))
+        except OSError as error:
+            raise SemdriftError(f"Could not read {error.filename} ({error.strerror}); check that file.") from error
+        return fingerprint(hashes)

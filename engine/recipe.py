@@ -1,0 +1,118 @@
+"""Every setting that affects a result, and the named sets of them."""
+
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+
+from ..cache.errors import UsageError, suggestion
+from .settings import setting
+
+# Part of every fingerprint. Raise it when the same corpus and recipe would give other numbers.
+METHOD = 1
+
+_MANY = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    min_document_words: int = setting(0, "Skip shorter documents.", stage="documents", within=(0, _MANY))
+    keep_duplicates: bool = setting(False, "Count a document again each time it recurs.", stage="documents")
+
+    tokens: str = setting(
+        "words", "`given` takes what stands between spaces as it is, case too.", stage="text", of=("words", "given")
+    )
+    case: str = setting("fold", "What to do with capitals.", stage="text", of=("fold", "lower", "keep"))
+    sentences: str = setting("auto", "`lines` makes each line one sentence.", stage="text", of=("auto", "lines"))
+    leading_apostrophe: bool = setting(False, "An apostrophe can begin a word, as avagraha does.", stage="text")
+    respell: tuple[str, ...] = setting((), "Characters to replace anywhere, each as `old=new`.", stage="text")
+    drop_patterns: tuple[str, ...] = setting((), "Regular expressions for text to leave out.", stage="text")
+    merge: tuple[str, ...] = setting((), "Spellings and phrases to merge, each as `can not=cannot`.", stage="text")
+    mask_years: bool = setting(False, "Mask the numbers 1000 to 2099.", stage="text")
+    mask_citations: bool = setting(False, "Mask `John 3:16` and notes in square brackets.", stage="text")
+    mask_names: tuple[str, ...] = setting((), "Names and periodicals to mask, with their capitals.", stage="text")
+    mask_patterns: tuple[str, ...] = setting((), "Regular expressions for text to mask.", stage="text")
+    guess_names: bool = setting(False, "Mask words with a capital in mid-sentence.", stage="text")
+
+    model: str = setting("word2vec", "The kind of skip-gram model.", stage="training", of=("word2vec", "fasttext"))
+    trainer: str = setting(
+        "native" if find_spec("numba") else "gensim", "Who trains it.", stage="training", of=("native", "gensim")
+    )
+    dimensions: int = setting(100, "The length of a vector.", stage="training", within=(2, 2000))
+    window: int = setting(6, "The most context words on each side.", stage="training", within=(1, 100))
+    negative: int = setting(10, "Negative samples per context word.", stage="training", within=(1, 100))
+    epochs: int = setting(8, "Passes over the text.", stage="training", within=(1, 1000))
+    sample: float = setting(1e-3, "Thin words above this frequency; 0 thins none.", stage="training", within=(0, 1))
+    min_count: int = setting(5, "Uses in an era that a word needs for a vector.", stage="training", within=(1, _MANY))
+    min_n: int = setting(3, "FastText's shortest n-gram.", stage="training", within=(1, 50))
+    max_n: int = setting(6, "FastText's longest n-gram.", stage="training", within=(1, 50))
+    seed: int = setting(1, "The start of all randomness.", stage="training", within=(0, 2**32))
+    runs: int = setting(5, "Trainings per era.", stage="runs", within=(1, 100))
+    controls: int = setting(1, "Runs on text dealt to the eras at random.", stage="runs", within=(0, 20))
+
+    reference: str = setting("last", "The era that the others are rotated onto.", stage="space", of=("first", "last"))
+    landmarks: int = setting(5000, "Align on this many frequent words; 0: all.", stage="space", within=(0, _MANY))
+    landmark_min_count: int = setting(0, "Uses that a landmark needs in every era.", stage="space", within=(0, _MANY))
+    centre: bool = setting(True, "Subtract the landmarks' mean before aligning.", stage="space")
+
+    neighbours: int = setting(10, "Neighbours shown.", stage="neighbours", within=(1, 100))
+    neighbour_min_count: int = setting(20, "Uses that a neighbour needs.", stage="neighbours", within=(0, _MANY))
+
+    rank_min_count: int = setting(40, "Uses that a word needs to be ranked.", stage="pairs", within=(0, _MANY))
+    rank_eras: str = setting("both", "In both compared eras, or in all.", stage="pairs", of=("both", "all"))
+
+    anchors: str = setting(
+        "shared", "Use the anchors that both eras have, or whichever each has.", stage="signtest", of=("shared", "each")
+    )
+
+    def check(self) -> None:
+        """What no single setting's range can tell."""
+        if self.min_n > self.max_n:
+            raise UsageError(f"min_n ({self.min_n}) is above max_n ({self.max_n}); set both, the smaller as min_n.")
+        for name in ("merge", "respell"):
+            pairs(getattr(self, name), name)
+
+
+def pairs(items: tuple[str, ...], name: str = "") -> dict[str, str]:
+    """Settings written as `old=new`."""
+    split = [item.partition("=") for item in items]
+    for old, sign, _ in split:
+        if not sign or not old.strip():
+            raise UsageError(f"The entry '{old}{sign}' of {name} is not a pair; write it as old=new.")
+    return {old.strip(): new.strip() for old, _, new in split}
+
+
+RECIPES = {
+    "default": Recipe(),
+    "speeches": replace(
+        Recipe(),
+        min_document_words=100,
+        case="lower",
+        mask_years=True,
+        mask_citations=True,
+        guess_names=True,
+        min_count=15,
+        centre=False,
+        rank_eras="all",
+    ),
+    "sanskrit": replace(
+        Recipe(),
+        case="keep",
+        leading_apostrophe=True,
+        dimensions=300,
+        window=5,
+        epochs=10,
+        sample=1e-4,
+        reference="first",
+        landmarks=0,
+        landmark_min_count=10,
+        centre=False,
+        neighbour_min_count=0,
+        rank_min_count=10,
+        anchors="each",
+    ),
+}
+
+
+def named_recipe(name: str) -> Recipe:
+    if name.lower() not in RECIPES:
+        raise UsageError(f"There is no recipe '{name}'; {suggestion(name, RECIPES)}")
+    return RECIPES[name.lower()]

@@ -1,0 +1,68 @@
+"""A setting is declared once, as a dataclass field. The study file, `--set`, fingerprints and docs all read that."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import Field, field, fields, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..cache.errors import UsageError, suggestion
+
+Settings = TypeVar("Settings")
+
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+def setting(
+    default: Any, about: str, *, stage: str = "", within: tuple[float, float] | None = None, of: tuple[str, ...] = ()
+) -> Any:
+    """`stage` is the first stage that the setting affects; `within` bounds a number; `of` lists the choices."""
+    return field(default=default, metadata={"about": about, "stage": stage, "within": within, "of": of})
+
+
+def values(settings: Any, stage: str | None = None) -> dict[str, Any]:
+    """As JSON and TOML hold them."""
+    found = {f.name: getattr(settings, f.name) for f in fields(settings) if stage in (None, f.metadata["stage"])}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in found.items()}
+
+
+def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """Apply values from a study file or a command line. A list may be given as `@file`."""
+    declared = {f.name: f for f in fields(settings)}  # pyright: ignore[reportArgumentType]
+    checked = {}
+    for key, value in changes.items():
+        name = key.strip().lower().replace("-", "_")
+        if name not in declared:
+            raise UsageError(f"There is no setting '{key}'; {suggestion(name, declared)}")
+        checked[name] = _checked(declared[name], value)
+    return replace(settings, **checked)  # pyright: ignore[reportArgumentType]
+
+
+def _checked(declared: Field[Any], value: Any) -> Any:
+    kind, within, choices = type(declared.default), declared.metadata["within"], declared.metadata["of"]
+    text = str(value).strip()
+
+    def refuse(wanted: str) -> UsageError:
+        return UsageError(f"The setting {declared.name} cannot be '{value}'; give {wanted}.")
+
+    if kind is tuple:
+        if isinstance(value, str) and value.startswith("@"):
+            from .corpus.files import read_lines
+
+            return tuple(read_lines(Path(value[1:])))
+        return tuple(str(item) for item in (value if isinstance(value, list | tuple) else [value]) if item != "")
+    if kind is bool:
+        if text.lower() not in _TRUTH:
+            raise refuse("true or false")
+        return _TRUTH[text.lower()]
+    if within:
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if not within[0] <= number <= within[1] or (kind is int and number % 1):
+            raise refuse(f"a {'whole ' if kind is int else ''}number from {within[0]} to {within[1]}")
+        return kind(number)
+    if choices and text.lower() not in choices:
+        raise refuse(" or ".join(choices))
+    return text.lower() if choices else text
