@@ -1,0 +1,100 @@
+"""The native trainer: sets up a model, draws the random numbers, and feeds the kernel a batch at a time."""
+
+import numpy as np
+
+from ..corpus.text import EraText, batches
+from ..recipe import Recipe
+from . import kernel
+from .job import Advance
+from .simd import LANES
+from .subwords import Parts, whole_words, with_ngrams
+
+FIRST_RATE, LAST_RATE = 0.025, 0.0001  # gensim's
+
+# A tile draws this many times `negative` words and weighs each less, which halves the noise that sharing them adds.
+OVERDRAW = 2
+
+_BATCH_WORK = 1 << 28  # tokens × dimensions × rows between two chances to stop
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+def aligned_zeros(size: int) -> np.ndarray:
+    """Starting on a cache line."""
+    spare = np.zeros(size + 16, np.float32)
+    start = -spare.ctypes.data % 64 // 4
+    return spare[start : start + size]
+
+
+def new_model(parts: Parts, dimensions: int, random: np.random.Generator) -> kernel.Model:
+    width, rows = -(-dimensions // LANES) * LANES, len(parts.merged)
+    inputs = aligned_zeros(rows * width)
+    matrix = random.random(dtype=np.float32, out=inputs).reshape(rows, width)
+    matrix -= 0.5
+    matrix *= 2 / dimensions / np.sqrt(parts.merged)[:, None]
+    matrix[:, dimensions:] = 0  # the padding then stays zero
+    outputs = aligned_zeros((len(parts.starts) - 1) * width)
+    return kernel.Model(width, inputs, outputs, parts.starts, parts.rows, parts.shares)
+
+
+def new_workspace(width: int, window: int, negatives: int) -> kernel.Workspace:
+    rows = kernel.TILE + 2 * window + negatives + 1  # one more, since rows are scored in pairs
+    x, x_gradient = (aligned_zeros(kernel.TILE * width) for _ in range(2))
+    wanted, weight, g = (aligned_zeros(rows * kernel.TILE) for _ in range(3))
+    return kernel.Workspace(x, x_gradient, np.zeros(rows, np.int64), wanted, weight, g)
+
+
+def keep_chances(counts: np.ndarray, words: int, sample: float) -> np.ndarray:
+    """word2vec's thinning of frequent words. Words with no vector are never kept."""
+    keep = np.zeros(len(counts), np.float32)
+    ratio = sample * counts[:words].sum() / counts[:words]
+    keep[:words] = np.sqrt(ratio) + ratio if sample else 1
+    return keep
+
+
+def noise_words(counts: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:
+    """Words in proportion to count^0.75. Golden-ratio steps spread each word's turns evenly over any stretch."""
+    ladder = np.cumsum(counts**0.75)
+    steps = np.modf(random.random() + _GOLDEN * np.arange(size))[0]
+    return np.searchsorted(ladder, steps * ladder[-1]).astype(np.int32)
+
+
+def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
+    random, words = np.random.default_rng(seed), text.frequent(recipe.min_count)
+    is_fasttext = recipe.model == "fasttext"
+    parts = with_ngrams(text.words.first(words), recipe.min_n, recipe.max_n) if is_fasttext else whole_words(words)
+    model, negatives = new_model(parts, recipe.dimensions, random), OVERDRAW * recipe.negative
+    work = new_workspace(model.width, recipe.window, negatives)
+    keep = keep_chances(text.counts, words, recipe.sample)
+    ids, starts = _read_only(text.ids[:]), text.sentence_starts
+
+    batch = min(len(ids) // 8 + 1, _BATCH_WORK // (max(model.width, 100) * (negatives + recipe.window)))
+    room = batch + int(np.diff(starts).max())
+    stream = kernel.Stream(*np.zeros((3, room), np.int32))
+    entries = max(1 << 16, 32 * words)
+    noise = noise_words(text.counts[:words], entries + (room // kernel.TILE + 2) * negatives, random)
+
+    for epoch in range(recipe.epochs):
+        order = random.permutation(len(starts) - 1)
+        begins, ends = starts[order], starts[order + 1]
+        offsets = np.r_[0, np.cumsum(ends - begins)]
+        for first, last in batches(offsets, batch):
+            tokens = int(offsets[last] - offsets[first])
+            draws = random.random(tokens, np.float32)
+            length = kernel.subsample(ids, begins[first:last], ends[first:last], keep, draws, stream)
+            reaches = random.integers(1, recipe.window + 1, length // kernel.TILE + 1)
+            done = (epoch + offsets[[first, last]] / len(ids)) / recipe.epochs
+            rates = tuple((FIRST_RATE + (LAST_RATE - FIRST_RATE) * done).tolist())
+            some_noise = noise[random.integers(entries) :]
+            kernel.train(model, work, stream, length, reaches, some_noise, negatives, 1 / OVERDRAW, rates)
+            advance(tokens)
+
+    vectors = np.empty(words * model.width, np.float32)
+    kernel.compose_all(model, vectors)
+    return vectors.reshape(words, -1)[:, : recipe.dimensions]
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    """numba would compile once for mapped arrays and again for writable ones."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
