@@ -1,0 +1,1 @@
+"""Chains the stages into a study."""

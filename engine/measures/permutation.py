@@ -1,0 +1,73 @@
+"""Do a word's contexts differ between two eras by more than they differ between units?"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+PERMUTATIONS = 400
+FEWEST_UNITS, FEWEST_UNITS_AN_ERA = 10, 2
+
+
+class Witnesses(NamedTuple):
+    """One word in one era: a row for each unit that uses it."""
+
+    contexts: np.ndarray  # u, the mean vector of the words around it
+    weights: np.ndarray  # w, the square root of its uses
+
+
+def enough_units(first: int, second: int) -> bool:
+    return first + second >= FEWEST_UNITS and min(first, second) >= FEWEST_UNITS_AN_ERA
+
+
+def statistic(contexts: np.ndarray, weights: np.ndarray, in_first: np.ndarray) -> np.ndarray:
+    """‖m_A − m_B‖² / (V_A + V_B), for each row of `in_first`, which marks the units of era A with 1.
+
+    m = Σwu / Σw and V = Σw²‖u − ū‖² / (Σw)² over an era's units, where ū is the pooled mean.
+    """
+    centred = weights[:, None] * (contexts - weights @ contexts / weights.sum())
+    squares = np.einsum("ij,ij->i", centred, centred)
+    sums = in_first @ np.column_stack([weights, squares, centred])
+    weight_a, squares_a, centred_a = sums[:, 0], sums[:, 1], sums[:, 2:]
+    weight_b, squares_b = weights.sum() - weight_a, squares.sum() - squares_a
+    distance = np.einsum("ij,ij->i", centred_a, centred_a) * (1 / weight_a + 1 / weight_b) ** 2  # B's sum is −A's
+    return distance / np.maximum(squares_a / weight_a**2 + squares_b / weight_b**2, 1e-20)
+
+
+def p_value(first: Witnesses, second: Witnesses, keys: np.ndarray) -> float:
+    """Permutes the era labels of the units that use the word. `keys` holds uniform draws, a row a permutation.
+
+    The tail is that of a gamma distribution with the permutations' first three moments, and never below
+    1 / the number of arrangements.
+    """
+    a, units = len(first.weights), len(first.weights) + len(second.weights)
+    if a in (0, units):
+        return 1.0
+    keys = keys[:, :units]
+    labels = np.empty((len(keys) + 1, units), np.float32)
+    labels[0] = np.arange(units) < a
+    labels[1:] = keys <= np.partition(keys, a - 1, axis=1)[:, a - 1, None]
+    scores = statistic(np.vstack([first.contexts, second.contexts]), np.r_[first.weights, second.weights], labels)
+    log_arrangements = math.lgamma(units + 1) - math.lgamma(a + 1) - math.lgamma(units - a + 1)
+    return max(gamma_tail(float(scores[0]), scores[1:].astype(np.float64)), math.exp(-log_arrangements))
+
+
+def gamma_tail(observed: float, sample: np.ndarray) -> float:
+    """P(X ≥ observed) for the shifted gamma distribution with the sample's mean, variance and skew."""
+    from scipy.special import gammaincc
+
+    centred = sample - (mean := sample.sum() / len(sample))
+    deviation = math.sqrt(centred @ centred / len(sample))
+    if deviation <= 1e-4 * mean or not mean:  # all arrangements are alike
+        return 1.0
+    skew = max(centred**2 @ centred / len(sample) / deviation**3, 0.05)
+    shape = 4 / skew**2
+    return float(gammaincc(shape, max(0, shape + (observed - mean) / deviation * math.sqrt(shape))))
+
+
+def benjamini_hochberg(p: np.ndarray) -> np.ndarray:
+    """q of the i-th smallest p = the least p_j × n / j over j ≥ i."""
+    order = np.argsort(p)
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
+    return q

@@ -1,0 +1,1 @@
+"""Answers to questions about a built study, as plain data."""

@@ -1,0 +1,105 @@
+"""The model card: what data and settings made a study, in sentences fit for a methods section."""
+
+from ...cache.records import Record
+from ..measures.change import SECOND_ORDER_NEIGHBOURS
+from ..measures.noise import ALPHA, BAND
+from ..recipe import named_recipe
+from ..settings import values
+from ..tables.stored import Tables
+from .change import FEW_UNITS
+from .plain import counted
+
+
+def model_card(tables: Tables, manifest: Record) -> dict[str, list[str]]:
+    """Paragraphs by heading."""
+    sections = {
+        "Data": _data(tables, manifest),
+        "Embeddings": _embeddings(tables, manifest),
+        "Drift": _drift(tables),
+        "What is published": [
+            "The report holds word counts, neighbour lists, short phrases and scores. It holds no vectors, and no "
+            "sentence of the corpus unless passages were asked for."
+        ],
+        "What can mislead": _caveats(tables),
+    }
+    return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items()}
+
+
+def _data(tables: Tables, manifest: Record) -> list[str]:
+    recipe, credit = tables.recipe, manifest["plan"]["credit"]
+    if not tables.counted:
+        return [credit, f"Vectors trained elsewhere, for the eras {', '.join(tables.names)}. Counts are unavailable."]
+    eras = "; ".join(
+        f"{era.name}, {era.tokens:,} tokens in {counted(era.documents or 0, 'document')} "
+        f"({counted(era.units or 0, 'unit')})"
+        for era in tables.eras
+    )
+    skipped = ", ".join(f"{count:,} {reason}" for reason, count in manifest["skipped"].items())
+    masks = {
+        "years": recipe.mask_years,
+        "citations": recipe.mask_citations,
+        "listed names": recipe.mask_names,
+        "names guessed from capitals": recipe.guess_names,
+        "listed patterns": recipe.mask_patterns,
+    }
+    masked = ", ".join(name for name, is_on in masks.items() if is_on)
+    case = {"fold": "case-folded", "lower": "lowercased", "keep": "kept in its case"}[recipe.case]
+    return [
+        credit,
+        f"The corpus has {len(tables.eras)} eras: {eras}. A unit is an author or work where one is named, else a "
+        "document.",
+        f"Text was {'taken as tokenised' if recipe.tokens == 'given' else case}."
+        + (f" Masked: {masked}." if masked else "")
+        + (f" Skipped: {skipped}." if skipped else "")
+        + f" The corpus's fingerprint is {manifest['corpus_hash']}.",
+    ]
+
+
+def _embeddings(tables: Tables, manifest: Record) -> list[str]:
+    recipe, name = tables.recipe, manifest["plan"]["recipe"]
+    versions = "Software: " + ", ".join(f"{package} {number}" for package, number in manifest["versions"].items()) + "."
+    if not tables.counted:
+        return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
+    model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
+    usual = values(named_recipe(name))
+    changes = ", ".join(f"{key} = {value}" for key, value in values(recipe).items() if value != usual[key])
+    return [
+        f"A skip-gram {model} model was trained on each era alone with the {recipe.trainer} trainer: "
+        f"{recipe.dimensions} dimensions, window {recipe.window}, {recipe.negative} negatives, "
+        f"{counted(recipe.epochs, 'epoch')}, subsampling at {recipe.sample:g}, and words with {recipe.min_count} or "
+        f"more uses. Figures are means over {counted(recipe.runs, 'run')} from seed {recipe.seed}.",
+        f"The recipe is '{name}'{f', with {changes}' if changes else ''}. {versions}",
+    ]
+
+
+def _drift(tables: Tables) -> list[str]:
+    recipe = tables.recipe
+    eras = "both compared eras" if recipe.rank_eras == "both" else "every era"
+    noise = (
+        f"The noise floor is the drift of words of like frequency in {counted(recipe.controls, 'control')}, where the "
+        "same text was dealt to the eras at random (Dubossarsky, Weinshall and Grossman 2017); its band ends "
+        f"{BAND} standard deviations higher. A permutation test over units asks whether a word's contexts differ, "
+        f"with Benjamini–Hochberg q. A word has moved if q ≤ {ALPHA} and its drift is above the band."
+    )
+    return [
+        f"Vectors were scaled to unit length{', mean-centred' if recipe.centre else ''} and rotated onto the "
+        f"{recipe.reference} era by orthogonal Procrustes on {tables.space.landmarks:,} landmarks (Hamilton, Leskovec "
+        "and Jurafsky 2016). Drift is the cosine distance between a word's aligned vectors. Second-order change "
+        f"compares its cosines to its {SECOND_ORDER_NEIGHBOURS} nearest neighbours in each era."
+        + (f" Ranked words have {recipe.rank_min_count} or more uses in {eras}." if tables.counted else ""),
+        noise if recipe.controls else "There is no control, so no word has a noise floor or a test.",
+    ]
+
+
+def _caveats(tables: Tables) -> list[str]:
+    few = ", ".join(era.name for era in tables.eras if era.units and era.units < FEW_UNITS)
+    return [
+        "Small drift is alignment noise.",
+        "A word in a fixed phrase looks stable whatever it means.",
+        "A change of transcription, OCR, genre or author shifts neighbours too.",
+        "With names masked, a word that changed in whom it is used about shows that only indirectly.",
+        f"Few authors or works make up {few}: a difference may belong to them and not to their period." if few else "",
+        "There are fewer landmarks than dimensions, so the alignment is loose; trust second-order change more."
+        if tables.space.landmarks < tables.recipe.dimensions
+        else "",
+    ]

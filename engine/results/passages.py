@@ -1,0 +1,146 @@
+"""A word's real sentences."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from ...cache.errors import SemdriftError
+from ..corpus.spelling import Speller
+from ..corpus.text import EraText
+from ..measures.alignment import unit
+from ..recipe import Recipe
+from ..tables.contexts import EraUses, context_weights
+from ..tables.stored import Tables
+
+SAMPLE = 300  # uses that are put in order of how typical they are; the rest follow in the corpus's order
+
+
+@dataclass(frozen=True)
+class Passage:
+    era: str
+    before: str
+    keyword: str
+    after: str
+    document: str
+    date: str
+    author: str
+
+    @property
+    def text(self) -> str:
+        return self.before + self.keyword + self.after
+
+    @property
+    def citation(self) -> str:
+        return ", ".join(dict.fromkeys(part for part in (self.author, self.date, self.document) if part))
+
+
+class Concordance:
+    """One word's sentences in one era, the most typical first. Each is read when it is asked for."""
+
+    def __init__(self, tables: Tables, word: int, era: int, near: int | None = None) -> None:
+        if not tables.has_text:
+            how = "came without its text" if tables.counted else "was made from vectors and has no text"
+            raise SemdriftError(f"Passages are unavailable: this study {how}; build it from its corpus to see them.")
+        self.era, self._word, self._recipe = tables.names[era], tables.vocabulary.words[word], tables.recipe
+        uses = tables.uses(era)
+        self._text = uses.text
+        positions = self._positions(tables, uses, word, era)
+        if near is not None:
+            positions = _meeting(uses.text, positions, self._positions(tables, uses, near, era))
+        self.uses = len(positions)
+        sampled = np.unique(np.arange(SAMPLE) * len(positions) // SAMPLE)[: len(positions)]
+        self._typical = _most_typical_first(tables, uses, era, positions[sampled].astype(np.int64))
+        self._all, self._sampled = positions, sampled
+
+    @staticmethod
+    def _positions(tables: Tables, uses: EraUses, word: int, era: int) -> np.ndarray:
+        local = tables.vocabulary.local_id(word, era)
+        return np.zeros(0, np.uint32) if local is None else uses.index.of(local)
+
+    def __len__(self) -> int:
+        return self.uses
+
+    def _position(self, place: int) -> np.ndarray:
+        if place < len(self._typical):
+            return self._typical[place : place + 1]
+        place -= len(self._typical)
+        place += int(np.searchsorted(self._sampled - np.arange(len(self._sampled)), place, "right"))
+        return self._all[place : place + 1].astype(np.int64)
+
+    def get(self, place: int, context: int = 0) -> Passage:
+        """With `context` more sentences on each side, as far as the document goes."""
+        text, position = self._text, self._position(place)
+        sentence, document = int(text.sentences_at(position)[0]), int(text.documents_at(position)[0])
+        earlier = text.ids[text.sentence_starts[sentence] : position[0] + 1]
+        lines = text.stage.lines("sentences")
+        own = lines[sentence]
+        start, end = _locate(self._recipe, own, self._word, int(np.sum(earlier[:-1] == earlier[-1])))
+        first, last = np.searchsorted(text.sentence_starts, text.document_starts[document : document + 2])
+        before = [lines[other] for other in range(max(first, sentence - context), sentence)]
+        after = [lines[other] for other in range(sentence + 1, min(last, sentence + 1 + context))]
+        source = text.stage.lines("sources")[document]
+        author = text.stage.lines("unit_names")[text.units[document]]
+        return Passage(
+            self.era,
+            " ".join([*before, own[:start]]),
+            own[start:end],
+            " ".join([own[end:], *after]),
+            source,
+            text.stage.lines("dates")[document],
+            "" if author == source else author,
+        )
+
+    def first(self, count: int) -> list[Passage]:
+        """No sentence twice."""
+
+        def distinct() -> Iterator[Passage]:
+            seen = set()
+            for passage in map(self.get, range(len(self))):
+                if (mark := (passage.text, passage.document)) not in seen:
+                    seen.add(mark)
+                    yield passage
+
+        return list(islice(distinct(), count))
+
+
+def _meeting(text: EraText, positions: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Those of `positions` whose sentence holds one of `others`."""
+    sentences = text.sentences_at(positions)
+    bounds = (text.sentence_starts[sentences + step].astype(others.dtype) for step in (0, 1))
+    start, end = (np.searchsorted(others, bound) for bound in bounds)
+    return positions[end > start]
+
+
+def _most_typical_first(tables: Tables, uses: EraUses, era: int, positions: np.ndarray) -> np.ndarray:
+    """By the cosine of each use's context to the mean context of all of them."""
+    if not len(positions):
+        return positions
+    vectors = tables.space.mean(era)  # its rows are the text's first ids
+    around, inside = uses.text.windows(positions, tables.recipe.window)
+    inside &= around < len(vectors)
+    around = np.where(inside, around, 0)
+    weights = context_weights(uses.text.counts[around], len(uses.text.ids)) * inside
+    contexts = unit((weights[:, None, :] @ vectors[around])[:, 0])
+    return positions[np.argsort(-(contexts @ contexts.sum(axis=0)), kind="stable")]
+
+
+@lru_cache(maxsize=4)
+def _speller(recipe: Recipe) -> Speller:
+    return Speller(recipe)
+
+
+def _locate(recipe: Recipe, sentence: str, word: str, earlier_uses: int) -> tuple[int, int]:
+    """Where the word is written. It may stand as a phrase that was merged."""
+    from ..corpus.tokens import word_pattern
+
+    speller, found = _speller(recipe), []
+    forms = list(word_pattern(recipe).finditer(sentence))
+    lengths = {1, *(old.count(" ") + 1 for old, new in speller.merges.items() if new == word)}
+    for index, form in enumerate(forms):
+        for last in (forms[index + length - 1] for length in lengths if index + length <= len(forms)):
+            if speller(sentence[form.start() : last.end()]) == word:
+                found.append((form.start(), last.end()))
+    return found[min(earlier_uses, len(found) - 1)] if found else (0, 0)

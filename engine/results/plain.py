@@ -1,0 +1,38 @@
+"""Results as lists and dicts, for JSON, CSV and DataFrames."""
+
+import math
+from dataclasses import is_dataclass
+from typing import Any
+
+Row = dict[str, Any]
+
+_RENAMED = {"start": "from", "end": "to"}  # `from` is no name in Python
+
+
+def plain(value: Any) -> Any:
+    if is_dataclass(value) or hasattr(value, "_asdict"):
+        fields = value._asdict() if isinstance(value, tuple) else vars(value)  # pyright: ignore[reportAttributeAccessIssue]
+        return {_RENAMED.get(name, name): plain(item) for name, item in fields.items() if not name.startswith("_")}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def figure(value: Any) -> float | None:
+    """To the precision that 32-bit vectors bear; None for what was not measured."""
+    return None if math.isnan(value) else float(f"{value:.6g}")
+
+
+def shown(value: float | None, form: str = ".3f") -> str:
+    return "–" if value is None else format(value, form)
+
+
+def chance(p: float | None) -> str:
+    """A p or a q."""
+    return "–" if p is None else "<1e-9" if p < 1e-9 else f"{p:.0e}".replace("e-0", "e-") if p < 1e-4 else f"{p:.2g}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

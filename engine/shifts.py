@@ -1,0 +1,100 @@
+"""Predictions of change, and the files that hold them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from ..cache.errors import SemdriftError, UsageError, suggestion
+from .corpus.eras import find_era
+
+ROLES = ("", "foil", "exploratory")  # only the first is counted
+
+_REQUIRED = ("word", "old_anchors", "new_anchors")
+_LISTS = ("old_anchors", "new_anchors", "target_forms")
+
+
+@dataclass(frozen=True)
+class Shift:
+    """The fields are the columns of a shifts file."""
+
+    word: str
+    old_anchors: tuple[str, ...]
+    new_anchors: tuple[str, ...]
+    old_sense: str = ""
+    new_sense: str = ""
+    start_era: str = ""
+    end_era: str = ""
+    target_forms: tuple[str, ...] = ()
+    published_delta: str = ""
+    role: str = ""
+
+    def eras(self, names: list[str]) -> tuple[int, int]:
+        try:
+            start = find_era(self.start_era, names) if self.start_era else 0
+            end = find_era(self.end_era, names) if self.end_era else len(names) - 1
+        except SemdriftError as error:
+            raise SemdriftError(f"In the shift for '{self.word}': {error}") from None
+        if start == end:
+            raise SemdriftError(f"The shift for '{self.word}' starts and ends in {names[start]}; give it two eras.")
+        return start, end
+
+    def as_row(self) -> dict[str, str]:
+        return {name: " ".join(value) if name in _LISTS else value for name, value in vars(self).items()}
+
+    @staticmethod
+    def from_row(row: Mapping[str, Any], place: str = "A shift") -> "Shift":
+        cells: dict[str, Any] = {}
+        for name in COLUMNS:
+            value = row.get(name, "")
+            text = unicodedata.normalize("NFC", " ".join(map(str, value)) if isinstance(value, list) else str(value))
+            cells[name] = split_words(text) if name in _LISTS else re.sub(r"^(\d+)\.0$", r"\1", text.strip())
+            if name in _REQUIRED and not cells[name]:
+                raise SemdriftError(f"{place} has no {name}; each shift needs {', '.join(_REQUIRED)}.")
+        cells["role"] = "" if cells["role"].lower() in ("shift", "target") else cells["role"].lower()
+        if cells["role"] not in ROLES:
+            raise SemdriftError(f"{place} has the role '{cells['role']}'; write foil, exploratory or nothing.")
+        return Shift(**cells)
+
+
+COLUMNS = [field.name for field in fields(Shift)]
+
+
+def split_words(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(r"[^\s,;|]+", text)))
+
+
+def shifts_from_tables(tables: Iterable[Any]) -> tuple[Shift, ...]:
+    """A study file's [[shifts]]."""
+    shifts = []
+    for number, table in enumerate(tables, 1):
+        if not isinstance(table, dict):
+            raise UsageError("shifts must be a file's path or a list of [[shifts]] tables; write one of those.")
+        for key in table.keys() - set(COLUMNS):
+            raise UsageError(f"A shift has no key '{key}'; {suggestion(key, COLUMNS)}")
+        shifts.append(Shift.from_row(table, f"Shift {number}"))
+    return tuple(shifts)
+
+
+def read_shifts(path: Path) -> tuple[Shift, ...]:
+    from .corpus.files import single_file
+    from .corpus.sheets import read_rows
+
+    rows = read_rows(single_file(path), ["word"], f"a shifts file needs the columns {', '.join(_REQUIRED)}")
+    return tuple(Shift.from_row(row, f"Row {number} of {path.name}") for number, row in rows)
+
+
+def read_watch_list(path: Path) -> tuple[str, ...]:
+    """A word a line, or a table with a `word` column."""
+    from .corpus.files import kind_of, read_lines, single_file
+    from .corpus.sheets import NoHeaderError, read_rows
+
+    try:
+        if kind_of(path.name) == "table":
+            return split_words(" ".join(row.get("word", "") for _, row in read_rows(single_file(path), ["word"], "")))
+    except NoHeaderError:
+        if path.suffix.lower() not in (".csv", ".tsv"):
+            raise SemdriftError(f"{path.name} has no column 'word'; head the watch list with that.") from None
+    return split_words(" ".join(read_lines(path)).replace('"', " "))

@@ -1,0 +1,76 @@
+"""Every word of the study, numbered from the most frequent, with its count in each era."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ...cache.arrays import Lines
+from ...cache.stages import Stage, StageWriter
+from ..corpus.spelling import is_lexical, search_key
+from ..corpus.text import EraText
+
+
+def write_vocabulary(stage: StageWriter, texts: Sequence[EraText]) -> None:
+    totals, masked = Counter[str](), Counter[str]()
+    for text in texts:
+        totals.update(dict(zip(text.words.first(), text.counts.tolist(), strict=True)))
+        if len(text.ids):
+            forms = map(search_key, text.stage.lines("masked").first())
+            for form, count in zip(forms, text.stage["masked_counts"][:].tolist(), strict=True):
+                masked[form] += count
+    words = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
+    index = {word: number for number, word in enumerate(words)}
+    counts = np.zeros((len(words), len(texts)), np.uint32)
+    for era, text in enumerate(texts):
+        stage[f"ids-{era}"] = ids = np.array([index[word] for word in text.words.first()], np.int32)
+        counts[ids, era] = text.counts
+    stage.lines("words").extend(words)
+    stage.lines("keys").extend([search_key(word) for word in words])
+    stage.lines("masked").extend(list(masked))
+    stage["masked_counts"] = np.array(list(masked.values()), np.int64)
+    stage["counts"], stage["lexical"] = counts, np.array([is_lexical(word) for word in words])
+
+
+class Vocabulary:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self.words = stage.lines("words")
+        self.counts = stage["counts"]  # [word, era]
+
+    @property
+    def lexical(self) -> np.ndarray:
+        return self._stage["lexical"][:]
+
+    def era_ids(self, era: int) -> np.ndarray:
+        """For each id in the era's text, the word's id here."""
+        return self._stage[f"ids-{era}"][:]
+
+    def local_id(self, word: int, era: int) -> int | None:
+        found = np.flatnonzero(self.era_ids(era) == word)
+        return int(found[0]) if len(found) else None
+
+    def id_of(self, word: str) -> int | None:
+        return next(iter(self.words.find(f"\n{word}\n", 1)), None) if word and "\n" not in word else None
+
+    def ids_of(self, words: list[str]) -> np.ndarray:
+        """For many words, all known."""
+        return np.array([self._index[word] for word in words], np.int32)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words.first())}
+
+    @cached_property
+    def keys(self) -> Lines:
+        return self._stage.lines("keys")
+
+    @cached_property
+    def common_keys(self) -> list[str]:
+        """Those worth offering for a typo."""
+        return self.keys.first(100_000)
+
+    def times_masked(self, word: str) -> int:
+        found = self._stage.lines("masked").find(f"\n{search_key(word)}\n", 1)
+        return int(self._stage["masked_counts"][found[0]]) if found else 0
