@@ -10,6 +10,7 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from ..cache.errors import UsageError
+from ..cache.manifests import readable_manifests
 from .corpus.source import Reading
 from .measures.agreement import spearman
 from .measures.direction import sign_test
@@ -55,6 +56,13 @@ class Comparison:
 
     def rows(self) -> list[Row]:
         return [{"name": row.pop("name"), **row.pop("settings"), **row} for row in plain(self.studies)]
+
+
+def relatives(study: Study) -> list[Study]:
+    """The studies built from the same study file or corpus, this one among them."""
+    source, corpus = study.manifest["request"].get("source", ""), study.manifest["corpus_hash"]
+    found = [m for m in readable_manifests() if m["request"].get("source") == source or m["corpus_hash"] == corpus]
+    return [Study(manifest) for manifest in sorted(found, key=lambda manifest: manifest["name"])]
 
 
 def compare(studies: Sequence[Study]) -> Comparison:

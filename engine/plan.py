@@ -11,7 +11,7 @@ from ..cache.errors import SemdriftError, UsageError, suggestion
 from ..cache.fingerprint import fingerprint
 from ..cache.manifests import check_name, is_study, read_manifest, study_names, tidy_name
 from .corpus.eras import parse_eras
-from .corpus.files import open_text, single_file, split_name
+from .corpus.files import open_text, read_lines, single_file, split_name
 from .corpus.source import Reading, Source
 from .recipe import METHOD, Recipe, named_recipe
 from .settings import changed, values
@@ -22,6 +22,7 @@ Table = dict[str, Any]  # with the keys of a study file
 DEMO = "demo"
 
 _KEYS = ("name", "source", "eras", "recipe", "shifts", "watch", "credit", "corpus", "settings", "variants")
+_LISTS_IN_FILES = ("mask_names", "merge")  # an entry `@file` stands for that file's lines
 _MOST_VARIANTS = 100
 
 
@@ -161,8 +162,9 @@ def _anchored(written: Mapping[str, Any], folder: Path) -> Table:
         for key, value in table[section].items():
             if key == "metadata":
                 table[section][key] = absolute(value)
-            elif isinstance(value, str) and value.startswith("@") and Path(absolute(value[1:])).is_file():
-                table[section][key] = "@" + absolute(value[1:])
+            elif key in _LISTS_IN_FILES:
+                entries = map(str, value if isinstance(value, list | tuple) else [value])
+                table[section][key] = ["@" + absolute(e[1:]) if e.startswith("@") else e for e in entries]
     return table
 
 
@@ -195,7 +197,10 @@ def source_of(table: Table, frame: Any = None) -> Source:
 
 def _plan(table: Table, frame: Any) -> Plan:
     recipe_name = str(table.get("recipe", "default"))
-    recipe = changed(named_recipe(recipe_name), table.get("settings", {}))
+    settings = dict(table.get("settings", {}))
+    for key in settings.keys() & _LISTS_IN_FILES:
+        settings[key] = [line for e in settings[key] for line in (read_lines(Path(e[1:])) if e[:1] == "@" else [e])]
+    recipe = changed(named_recipe(recipe_name), settings)
     recipe.check()
     shifts, watch = table.get("shifts", []), table.get("watch", [])
     return Plan(

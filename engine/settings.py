@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import Field, field, fields, replace
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ..cache.errors import UsageError, suggestion
@@ -27,7 +26,7 @@ def values(settings: Any, stage: str | None = None) -> dict[str, Any]:
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """Apply values from a study file or a command line. A list may be given as `@file`."""
+    """Apply values from a study file or a command line."""
     declared = {f.name: f for f in fields(settings)}  # pyright: ignore[reportArgumentType]
     checked = {}
     for key, value in changes.items():
@@ -46,10 +45,6 @@ def _checked(declared: Field[Any], value: Any) -> Any:
         return UsageError(f"The setting {declared.name} cannot be '{value}'; give {wanted}.")
 
     if kind is tuple:
-        if isinstance(value, str) and value.startswith("@"):
-            from .corpus.files import read_lines
-
-            return tuple(read_lines(Path(value[1:])))
         return tuple(str(item) for item in (value if isinstance(value, list | tuple) else [value]) if item != "")
     if kind is bool:
         if text.lower() not in _TRUTH:

@@ -56,10 +56,19 @@ class Shift:
         cells["role"] = "" if cells["role"].lower() in ("shift", "target") else cells["role"].lower()
         if cells["role"] not in ROLES:
             raise SemdriftError(f"{place} has the role '{cells['role']}'; write foil, exploratory or nothing.")
+        cells["published_delta"] = _number(cells["published_delta"])
         return Shift(**cells)
 
 
 COLUMNS = [field.name for field in fields(Shift)]
+
+
+def _number(text: str) -> str:
+    """As spreadsheets write one. The published Δ is only shown, so anything else is left out."""
+    try:
+        return str(float(text.lstrip("'").replace(",", ".").replace("−", "-")))
+    except ValueError:
+        return ""
 
 
 def split_words(text: str) -> tuple[str, ...]:

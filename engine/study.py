@@ -16,7 +16,7 @@ from .recipe import Recipe
 from .results import search, signtest
 from .results.card import model_card
 from .results.change import Change, change_of
-from .results.passages import Concordance
+from .results.passages import Concordance, Passage
 from .results.plain import Row, plain
 from .results.ranking import Query, Ranking, rank
 from .results.signtest import SignTest
@@ -120,6 +120,10 @@ class Study:
     def concordance(self, word: str, era: str, near: str | None = None) -> Concordance:
         return Concordance(self.tables, self._id(word), find_era(era, self.eras), self._id(near) if near else None)
 
+    def quote(self, word: str, per_era: int, near: str | None = None) -> list[Passage]:
+        """The most typical sentences of each era."""
+        return [passage for era in self.eras for passage in self.concordance(word, era, near).first(per_era)]
+
     def trajectory(self, word: str) -> Trajectory:
         return trajectory(self.tables, self._id(word), self.word(word))
 
@@ -155,7 +159,7 @@ class Study:
         return _frame(self.rank(start, end, **options).rows(top))
 
     def passages(self, word: str, per_era: int = 5, near: str | None = None) -> "DataFrame":
-        return _frame([plain(found) for era in self.eras for found in self.concordance(word, era, near).first(per_era)])
+        return _frame(plain(self.quote(word, per_era, near)))
 
     def _id(self, word: str) -> int:
         return search.require(self.tables, word)

@@ -16,7 +16,7 @@ from ...cache.manifests import is_study, manifest_path, read_manifest, store_of,
 from ...cache.records import Record
 from ...cache.stages import Stage, StageWriter
 from ...cache.userdata import study_record
-from ..corpus.survey import count_reasons
+from ..corpus.survey import count_reasons, describe_skipped
 from ..corpus.text import EraText
 from ..plan import Plan
 from ..recipe import Recipe
@@ -60,6 +60,7 @@ def build(plan: Plan, monitor: Monitor, jobs: int | None = None, cluster: Execut
         vocabulary = _validate(plan, recipe, prepared, bench)
         for note in prepared.notes:
             monitor.note(note)
+        monitor.note(f"Eras: {', '.join(prepared.keys)}{describe_skipped(prepared.skipped)}.")
         wait = cache(lambda: monitor.note(f"Waiting for another build of '{plan.name}'."))
         with locked(manifest_path(plan.name).with_suffix(".lock"), lambda: (wait(), monitor.tick())):
             sweep_workbenches()

@@ -12,6 +12,7 @@ from ...cache.stages import StageWriter, Store, stage_key
 from ..corpus.dealing import blocks, deal, write_hand
 from ..corpus.text import EraText
 from ..recipe import METHOD, Recipe
+from ..results.plain import size_text
 from ..settings import values
 from ..tables.index import write_index
 from ..tables.neighbours import write_neighbours
@@ -99,8 +100,7 @@ class Pipeline:
         resources.check_disk(disk, self._workbench)
         if (seconds := (training + self._table_seconds()) / self._jobs) > 15:
             self._monitor.note(
-                f"This will take about {duration(seconds)} with --jobs {self._jobs}, "
-                f"and {resources.size_text(disk)} of disk."
+                f"This will take about {duration(seconds)} with --jobs {self._jobs}, and {size_text(disk)} of disk."
             )
 
     def _deal(self, control: int) -> list[str]:

@@ -8,10 +8,7 @@ from pathlib import Path
 from ...cache.errors import SemdriftError
 from ...cache.paths import CACHE_FIX, cache_folder
 from ..recipe import Recipe
-
-
-def size_text(size: float) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+from ..results.plain import size_text
 
 
 def training_seconds(tokens: int, recipe: Recipe) -> float:

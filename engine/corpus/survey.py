@@ -50,7 +50,9 @@ def survey(source: Source, recipe: Recipe, spool: Path, progress: Callable[[floa
             item = _spool(document, stream, recipe.min_document_words) if isinstance(document, Document) else document
             (spooled if isinstance(item, Spooled) else skipped).append(item)
     if not spooled:
-        raise SemdriftError(f"No document in {source.path.name} has text to read{_because(skipped)}; check the source.")
+        raise SemdriftError(
+            f"No document in {source.path.name} has text to read{describe_skipped(skipped)}; check the source."
+        )
     grouping = group(source.eras, [item.about for item in spooled], [item.size for item in spooled], found.folders)
     eras = _place(spooled, grouping, skipped, recipe.keep_duplicates)
     _check(eras, skipped, source)
@@ -114,11 +116,16 @@ def _place(
     return eras
 
 
+def kind_of_reason(reason: str) -> str:
+    """All duplicates are of one kind."""
+    return reason.partition(" of ")[0]
+
+
 def count_reasons(skipped: list[Skipped]) -> dict[str, int]:
-    return dict(Counter(reason.partition(" of ")[0] for _, reason in skipped).most_common())
+    return dict(Counter(kind_of_reason(reason) for _, reason in skipped).most_common())
 
 
-def _because(skipped: list[Skipped]) -> str:
+def describe_skipped(skipped: list[Skipped]) -> str:
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in count_reasons(skipped).items())
     return f" (skipped: {reasons})" if reasons else ""
 
@@ -132,7 +139,7 @@ def _check(eras: dict[str, list[Spooled]], skipped: list[Skipped], source: Sourc
     for name, documents in eras.items():
         if not documents:
             raise SemdriftError(
-                f"The era '{name}' is empty{_because(skipped)}; add text to it, or name other eras with --eras."
+                f"The era '{name}' is empty{describe_skipped(skipped)}; add text to it, or name other eras with --eras."
             )
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ...cache.errors import UsageError, suggestion
 from ..corpus.spelling import search_key
-from ..measures.noise import NOISE, VERDICTS
+from ..measures.noise import MOVED, NOISE, VERDICTS
 from ..tables.stored import Tables
 from .change import Change, change_of, few_units_note
 from .plain import Row, plain
@@ -27,6 +28,16 @@ class Query:
     containing: str = ""
     min_count: int = 0  # in both eras; for arrivals and departures, in the era that has them
     verdict: str = ""
+
+
+class Points(NamedTuple):
+    """For a plot of drift against frequency."""
+
+    counts: np.ndarray  # the smaller of each word's two
+    drift: np.ndarray
+    floor: np.ndarray
+    band: np.ndarray
+    moved: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,17 @@ class Ranking:
 
     def rows(self, count: int = 0) -> list[Row]:
         return [plain(change) for change in self.top(count)]
+
+    def points(self) -> Points:
+        """Of a ranking of ranked words, in its order."""
+        pair = self._tables.pair(self.query.start, self.query.end)
+        table = pair["table"][:][np.searchsorted(pair["words"][:], self.ids)]
+        counts = self._tables.vocabulary.counts[:][self.ids][:, [self.query.start, self.query.end]].min(axis=1)
+        return Points(counts, table["drift"], table["noise_floor"], table["noise_band"], table["verdict"] == MOVED)
+
+    def as_data(self, count: int = 0) -> Row:
+        about = {"by": self.query.by, "covered": self.covered, "too_rare": self.too_rare, "verdicts": self.verdicts}
+        return {"from": self.eras[0], "to": self.eras[1], **about, "notes": self.notes, "words": self.rows(count)}
 
     @property
     def title(self) -> str:

@@ -40,7 +40,7 @@ class ShiftResult:
     role: str
     status: str  # declared, added, edited or exploratory
     anchors: list[Anchor]
-    published_delta: str
+    published_delta: float | None
     _shift: Shift
     delta: float | None = None
     delta_spread: float | None = None
@@ -163,8 +163,9 @@ def measure_shift(tables: Tables, shift: Shift, status: str) -> ShiftResult:
         for word in words
     ]
     names = tables.names[eras[0]], tables.names[eras[1]]
+    published = float(shift.published_delta) if shift.published_delta else None
     result = ShiftResult(
-        shift.word, shift.old_sense, shift.new_sense, *names, shift.role, status, anchors, shift.published_delta, shift
+        shift.word, shift.old_sense, shift.new_sense, *names, shift.role, status, anchors, published, shift
     )
     first, last = sides
     if isinstance(first, str) or isinstance(last, str):

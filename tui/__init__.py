@@ -1,0 +1,1 @@
+"""What a person sees: commands, the explorer, the report."""

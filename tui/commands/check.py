@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from ...engine.results.plain import plain, shown
+from ..formats import Grid
+from .building import jobs_option, monitored
+from .output import emit, format_option, open_study, study_argument
+
+if TYPE_CHECKING:
+    from ...engine.build.check import Check
+
+
+@click.command("check")
+@study_argument
+@click.option("--seed", type=click.IntRange(0, 10**6), default=1, help="Another seed makes another deal.")
+@jobs_option
+@format_option
+def command(name: str, seed: int, jobs: int | None, form: str) -> None:
+    """Measure how small a change this corpus can reveal.
+
+    Deals the first and last eras' documents at random and builds twice: as dealt, and with changes planted.
+
+    \b
+    Example:
+      semdrift-tui check demo
+    """
+    with monitored() as monitor:
+        from ...engine.build.check import check
+
+        result = check(open_study(name), monitor, jobs, seed)
+    emit(form, lambda: plain(result), result.rows, lambda: _lines(result))
+
+
+def _lines(result: "Check") -> Iterator[str]:
+    null = result.unchanged
+    if result.untested:
+        yield f"No word can be marked as moved here: {result.untested}."
+    yield f"The text of {' and '.join(result.eras)}, dealt at random: {null.moved} of {null.words:,} words marked as moved."
+    yield f"  p < .05 for {shown(null.p_below_05, '.1%')} of words; 5% is right."
+    yield f"  Spearman of excess with frequency: {shown(null.excess_with_frequency, '+.2f')}; 0 is right."
+    yield ""
+    if not result.planted:
+        yield "The corpus has too few words with 50 uses in each half to plant any shift."
+        return
+    yield f"With {result.planted} shifts planted: {result.found} marked as moved; false alarms: {result.false_alarms}."
+    yield (
+        f"  Average precision of the ranking: {shown(result.average_precision, '.2f')}, "
+        f"against {shown(result.plain_average_precision, '.2f')} for one run's plain drift."
+    )
+    rows = [
+        [g.change, g.uses, str(g.words), str(g.ranked), str(g.moved), shown(g.p_below_05, "d")] for g in result.groups
+    ]
+    yield from ("", *Grid(["planted", "uses", "words", "ranked", "moved", "p < .05"], rows).lines())

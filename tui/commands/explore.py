@@ -1,0 +1,37 @@
+import sys
+from typing import Any
+
+import click
+
+from ...cache.errors import SemdriftError
+from ...engine.opening import first_move
+from .building import corpus_options, jobs_option, plan_options
+from .output import complete_study
+
+
+@click.command("explore")
+@click.argument("source", required=False, shell_complete=complete_study)
+@corpus_options
+@jobs_option
+def command(source: str | None, jobs: int | None, **options: Any) -> None:
+    """Open the explorer, building first if needed. The word `explore` can be left out.
+
+    With no SOURCE it lists the studies, or on the first start builds the demo.
+
+    \b
+    Examples:
+      semdrift-tui talks.csv --eras every:20
+      semdrift-tui colleague.semdrift
+    """
+    move = first_move(source, plan_options(**options))
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise SemdriftError(
+            f"The explorer needs a terminal (over SSH, add -t); without one use `semdrift-tui build {source or 'demo'}`"
+            ", then the commands `rank`, `word` and `signtest`."
+        )
+    from ..explorer.app import Explorer
+
+    app = Explorer(move, jobs)
+    if error := app.run():
+        raise error
+    sys.exit(app.return_code)

@@ -1,0 +1,66 @@
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .building import corpus_options, monitored, plan_options
+from .output import complete_study, emit, format_option, say
+
+if TYPE_CHECKING:
+    from ...engine.build.inspection import Inspection
+
+
+@click.command("inspect")
+@click.argument("source", shell_complete=complete_study)
+@corpus_options
+@click.option("--top", type=click.IntRange(0), default=10, help="Words to list per era; 0 lists all.")
+@format_option
+def command(source: str, top: int, form: str, **options: Any) -> None:
+    """Show what a build would read and skip. Trains nothing.
+
+    \b
+    Examples:
+      semdrift-tui inspect talks.csv --where party=Whig
+      semdrift-tui inspect letters/ --pattern '{author}_{year}_*.txt' --format json
+    """
+    with monitored() as monitor:
+        from ...engine.build.inspection import inspect
+        from ...engine.plan import load_plans
+        from ...engine.results.plain import plain
+
+        plan, *others = load_plans(source, plan_options(**options))
+        found = inspect(plan, top, monitor)
+    if others:
+        say(f"This is the first of {len(others) + 1} variants, {plan.request['variant']}.")
+    sizes = ("name", "documents", "units", "tokens", "vocabulary")
+    emit(
+        form,
+        lambda: plain(found) | {"shifts": [shift.as_row() for shift in plan.shifts], "watch": plan.watch},
+        lambda: [{key: getattr(era, key) for key in sizes} for era in found.eras],
+        lambda: _lines(found),
+    )
+
+
+def _lines(found: "Inspection") -> Iterator[str]:
+    from ...engine.corpus.survey import kind_of_reason
+    from ..grids import eras_grid
+
+    def listed(counts: dict[str, Any]) -> str:
+        return ", ".join(word if count is None else f"{word} {count:,}" for word, count in counts.items())
+
+    yield from found.notes
+    yield from eras_grid(found).lines()
+    yield ""
+    yield from (f"{era.name}: {listed(era.words)}" for era in found.eras)
+    if found.masked:
+        yield from ("", f"Masked: {listed(found.masked)}")
+    if found.tags:
+        yield from ("", f"Bracketed tags that would be read as words: {listed(found.tags)}")
+        yield "To mask them, add --set mask_citations=true."
+    reasons = defaultdict[str, list[str]](list)
+    for source, reason in found.skipped:
+        reasons[kind_of_reason(reason)].append(source)
+    yield from ("", f"Skipped {len(found.skipped):,} (--format json lists each):" if reasons else "Nothing is skipped.")
+    for reason, sources in reasons.items():
+        yield f"  {len(sources):,} {reason}: {', '.join(sources[:3])}{', …' if len(sources) > 3 else ''}"

@@ -1,0 +1,55 @@
+"""What the commands that print results share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from ...cache.manifests import study_names
+from ..formats import as_csv, as_json
+from ..text import printable
+
+if TYPE_CHECKING:
+    from ...engine.study import Study
+
+
+def complete_study(_context: click.Context, _parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    names = [CompletionItem(name) for name in study_names() if name.startswith(start)]
+    return names or [CompletionItem(start, type="file")]
+
+
+study_argument = click.argument("name", metavar="STUDY", shell_complete=complete_study)
+format_option = click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "json"], False), default="table", help="How to print."
+)
+
+
+def pair_options(command: Callable[..., None]) -> Callable[..., None]:
+    command = click.option("--to", "end", metavar="ERA", help="The later era; the last by default.")(command)
+    return click.option("--from", "start", metavar="ERA", help="The earlier era; the first by default.")(command)
+
+
+def say(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def open_study(name: str) -> "Study":
+    from ...engine.study import Study
+
+    study = Study.open(name)
+    if study.is_stale():
+        say(
+            f"Note: this study's sources have changed since it was built; `semdrift-tui build {study.name}` updates it."
+        )
+    return study
+
+
+def emit(
+    form: str, data: Callable[[], Any], rows: Callable[[], Sequence[dict[str, Any]]], lines: Callable[[], Iterable[str]]
+) -> None:
+    """Only the form that was asked for is made."""
+    if form == "table":
+        click.echo("\n".join(map(printable, lines())))
+    else:
+        click.echo(as_json(data()) if form == "json" else as_csv(rows()), nl=False)

@@ -1,0 +1,38 @@
+from typing import Any
+
+import click
+
+from ...engine.measures.noise import VERDICTS
+from ...engine.results.ranking import MEASURES
+from ..grids import changes_grid
+from .output import emit, format_option, open_study, pair_options, study_argument
+
+
+@click.command("rank")
+@study_argument
+@pair_options
+@click.option("--by", type=click.Choice(MEASURES), default="excess", help="Excess is drift less its noise floor.")
+@click.option("--least", is_flag=True, help="The lowest drift first.")
+@click.option("--top", type=click.IntRange(0), default=20, help="Words to list; 0 lists all.")
+@click.option("--arrived", "show", flag_value="arrived", help="List the words that only the later era has.")
+@click.option("--vanished", "show", flag_value="vanished", help="List the words that only the earlier era has.")
+@click.option("--watched", "show", flag_value="watch", help="List the watch list.")
+@click.option("--verdict", type=click.Choice(VERDICTS), help="Only words with this verdict.")
+@click.option("--min-count", type=click.IntRange(0), help="Only words with this many uses in both eras.")
+@click.option("--containing", metavar="TEXT", help="Only words that hold this text.")
+@format_option
+def command(name: str, start: str | None, end: str | None, top: int, form: str, **options: Any) -> None:
+    """Rank words by how far they moved between two eras.
+
+    \b
+    Examples:
+      semdrift-tui rank demo --verdict moved
+      semdrift-tui rank demo --from 1900-1945 --by second_order --top 0 --format csv
+    """
+    ranking = open_study(name).rank(start, end, **{key: value for key, value in options.items() if value})
+    emit(
+        form,
+        lambda: ranking.as_data(top),
+        lambda: ranking.rows(top),
+        lambda: [ranking.title, ranking.summary, *ranking.notes, "", *changes_grid(ranking.top(top)).lines()],
+    )

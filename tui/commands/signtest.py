@@ -1,0 +1,26 @@
+import click
+
+from ...cache.errors import SemdriftError
+from ...engine.results.plain import plain
+from ..grids import shifts_grid
+from .output import emit, format_option, open_study, study_argument
+
+
+@click.command("signtest")
+@study_argument
+@click.argument("shifts", required=False, type=click.Path())
+@format_option
+def command(name: str, shifts: str | None, form: str) -> None:
+    """Test predicted shifts: each Δ, the hits and the p value.
+
+    SHIFTS is a table with the columns word, old_anchors and new_anchors; by default, the study's own shifts.
+
+    \b
+    Examples:
+      semdrift-tui signtest demo
+      semdrift-tui signtest demo shifts.csv --format json
+    """
+    test = open_study(name).sign_test(shifts)
+    if not test.shifts:
+        raise SemdriftError("There are no shifts to test; give a table of word, old_anchors and new_anchors.")
+    emit(form, lambda: plain(test), test.rows, lambda: [*shifts_grid(test).lines(), "", test.summary])

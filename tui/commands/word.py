@@ -1,0 +1,69 @@
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import click
+
+from ...engine.results.passages import Passage
+from ...engine.results.plain import plain, shown
+from ...engine.results.word import WordView
+from ..formats import Grid
+from ..grids import MARKS, changes_grid, mark
+from .output import emit, format_option, open_study, pair_options, study_argument
+
+_ERAS_ABREAST = 4
+
+
+@click.command("word")
+@study_argument
+@click.argument("word")
+@pair_options
+@click.option("--passages", type=click.IntRange(0), default=0, metavar="N", help="Add N sentences from each era.")
+@click.option("--near", metavar="WORD", help="Only passages that hold this word too.")
+@format_option
+def command(
+    name: str, word: str, start: str | None, end: str | None, passages: int, near: str | None, form: str
+) -> None:
+    """Show a word's counts, neighbours and drift across the eras.
+
+    \b
+    Examples:
+      semdrift-tui word demo energy
+      semdrift-tui word demo energy --passages 3 --near oil
+    """
+    study = open_study(name)
+    view = study.word(word, start, end)
+    count = passages or (3 if near else 0)
+    found = study.quote(word, count, near) if count else []
+    note = study.notebook.notes().get(view.word)
+    emit(
+        form,
+        lambda: plain(view) | {"note": note, "passages": plain(found)},
+        lambda: plain(found) if count else view.rows(),
+        lambda: _lines(view, found, note),
+    )
+
+
+def _lines(view: WordView, passages: list[Passage], note: str | None) -> Iterator[str]:
+    span = f": drift {view.drift:.3f}, {' → '.join(view.drift_eras)}" if view.drift is not None else ""
+    yield from (view.word + span, view.meaning, *(f"! {warning}" for warning in view.warnings))
+    yield from ([f"Your note: {note}", ""] if note else [""])
+    changes = [view.change, *(step for step in view.steps if step != view.change)]
+    grid = changes_grid(changes)
+    rows = [[f"{change.start} → {change.end}", *row[1:]] for change, row in zip(changes, grid.rows, strict=True)]
+    yield from Grid(["eras", *grid.header[1:]], rows).lines()
+    for first in range(0, len(view.eras), _ERAS_ABREAST):
+        eras, columns = view.eras[first : first + _ERAS_ABREAST], []
+        for era in eras:
+            cells = [
+                [f"{mark(n)} {n.word}", shown(n.similarity, ".2f"), f"{n.runs}/{view.runs}", shown(n.count, ",")]
+                for n in era.neighbours
+            ]
+            columns.append([era.lack] if era.lack else Grid([""] * 4, cells).without_blank_columns().lines()[1:])
+        header = [era.name + ("" if era.count is None else f" ({era.count:,})") for era in eras]
+        yield from ("", *Grid(header, [list(row) for row in zip_longest(*columns, fillvalue="")]).lines())
+    yield f"Similarity, runs that agree, uses.  {MARKS}"
+    for era in view.eras:
+        own = [f"  {p.before}«{p.keyword}»{p.after} ({p.citation})" for p in passages if p.era == era.name]
+        if own or era.phrases:
+            phrases = ", ".join(f"{phrase.text} {phrase.count}" for phrase in era.phrases)
+            yield from ("", f"{era.name}: {phrases}".rstrip(), *own)

@@ -1,0 +1,120 @@
+"""Each result's table, for the commands, the explorer's pages and the report."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ..engine.results.change import Change
+from ..engine.results.plain import chance, shown
+from ..engine.results.signtest import ShiftResult, SignTest
+from ..engine.results.word import Neighbour
+from .formats import Grid
+
+if TYPE_CHECKING:
+    from ..engine.build.inspection import Inspection
+    from ..engine.comparison import Comparison
+
+MARKS = "+ arrived  = stayed  - leaves  ± here only"
+
+
+def mark(neighbour: Neighbour) -> str:
+    return "=-+±"[2 * neighbour.arrived + neighbour.leaves]
+
+
+def with_spread(value: float | None, spread: float | None, form: str = ".3f") -> str:
+    return shown(value, form) + ("" if spread is None else f" ±{spread:{form.lstrip('+')}}")
+
+
+def changes_grid(changes: Iterable[Change]) -> Grid:
+    header = ["word", "drift", "±", "floor", "excess", "q", "2nd order", "uses from", "uses to", "verdict"]
+    rows = [
+        [
+            change.word,
+            *map(shown, (change.drift, change.drift_spread, change.noise_floor)),
+            shown(change.excess, "+.3f"),
+            chance(change.q),
+            shown(change.second_order),
+            *(shown(count, ",") for count in (change.count_from, change.count_to)),
+            change.verdict or change.reason,
+        ]
+        for change in changes
+    ]
+    return Grid(header, rows).without_blank_columns()
+
+
+def senses(shift: ShiftResult) -> str:
+    anchors = shift.shift
+    return f"{shift.old_sense or ' '.join(anchors.old_anchors)} → {shift.new_sense or ' '.join(anchors.new_anchors)}"
+
+
+def remarks(shift: ShiftResult) -> str:
+    missing = " ".join(anchor.word for anchor in shift.anchors if anchor.missing_in)
+    notes = [
+        shift.reason,
+        shift.status if shift.status in ("added", "edited") else "",
+        f"sign turns on {' or '.join(shift.turns_on)}" if shift.turns_on else "",
+        f"missing: {missing}" if missing else "",
+    ]
+    return "; ".join(filter(None, notes))
+
+
+def shifts_grid(test: SignTest) -> Grid:
+    header = ["word", "Δ", "±", "result", "runs", "percentile", "published", "senses", "remarks"]
+    rows = [
+        [
+            shift.word,
+            shown(shift.delta, "+.3f"),
+            shown(shift.delta_spread),
+            shift.outcome,
+            f"{shift.runs_agree}/{test.runs}" if shift.runs_agree is not None and test.runs > 1 else "",
+            shown(shift.percentile, ".0f"),
+            shown(shift.published_delta, "+.3f"),
+            senses(shift),
+            remarks(shift),
+        ]
+        for shift in test.shifts
+    ]
+    return Grid(header, rows).without_blank_columns()
+
+
+def comparison_lines(comparison: "Comparison") -> list[str]:
+    header = ["study", *comparison.differences, "hits", "p", "common", "p", "measures", "alike"]
+    rows = [
+        [
+            variant.name,
+            *("–" if value is None else str(value)[:30] for value in variant.settings.values()),
+            f"{variant.hits}/{variant.tested}" if variant.tested else "",
+            chance(variant.p),
+            f"{variant.common_hits}/{variant.common_tested}" if variant.common_tested else "",
+            chance(variant.common_p),
+            shown(variant.measures_agree, ".2f"),
+            shown(variant.spelled_alike, ".0%"),
+        ]
+        for variant in comparison.studies
+    ]
+    pairs = [
+        [pair.first, pair.second, f"{pair.shared_words:,}", shown(pair.spearman, ".2f"), shown(pair.top_shared, ".0%")]
+        for pair in comparison.rankings
+    ]
+    return [
+        comparison.note,
+        "",
+        *Grid(header, rows).without_blank_columns().lines(),
+        "",
+        "common: on the shifts that every study can test.",
+        "measures: Spearman's correlation of drift with second-order change.",
+        "alike: the share of neighbours that are merely spelled like the word.",
+        "",
+        *Grid(["ranking", "against", "words", "Spearman", "top 100 shared"], pairs).lines(),
+    ]
+
+
+def eras_grid(inspection: "Inspection") -> Grid:
+    rows = [
+        [
+            era.name,
+            *(shown(size, ",") for size in (era.documents, era.units, era.tokens, era.vocabulary)),
+            " to ".join(map(str, era.years or [])),
+        ]
+        for era in inspection.eras
+    ]
+    return Grid(["era", "documents", "units", "tokens", "vocabulary", "years"], rows).without_blank_columns()

@@ -1,0 +1,1 @@
+"""Files for others to read: the report, figures and vectors."""

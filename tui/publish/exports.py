@@ -1,0 +1,149 @@
+"""Which file holds what, by its ending."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...cache.errors import UsageError
+from ...cache.manifests import tidy_name
+from ...engine.corpus.eras import find_era
+from ...engine.results.plain import Row, plain
+from ...engine.study import Study
+from ..formats import as_csv, as_json, check_free, new_file, write_text
+
+TABLES = (
+    "ranking",
+    "watch",
+    "arrived",
+    "vanished",
+    "signtest",
+    "eras",
+    "notes",
+    "neighbours",
+    "passages",
+    "trajectory",
+)
+
+
+@dataclass(frozen=True)
+class Choices:
+    start: str | None = None
+    end: str | None = None
+    table: str | None = None
+    word: str | None = None
+    passages: int = 0
+    era: str | None = None
+    with_text: bool = False
+    force: bool = False
+
+    def needed_word(self) -> str:
+        if not self.word:
+            raise UsageError(f"The table '{self.table}' is about one word; name it with --word.")
+        return self.word
+
+
+def export(study: Study, path: Path, choices: Choices) -> list[str]:
+    """Returns what to tell the user."""
+    if (write := _WRITERS.get(path.suffix.lower())) is None:
+        raise UsageError(f"The ending of {path.name} does not say what to write; use one of {', '.join(_WRITERS)}.")
+    check_free(path, choices.force)
+    return write(study, path, choices) or [f"Wrote {path}."]
+
+
+def _report(study: Study, path: Path, choices: Choices) -> None:
+    from .report import render_report
+
+    write_text(path, render_report(study, path.suffix.lower(), choices.start, choices.end, choices.passages))
+
+
+def _rows(study: Study, choices: Choices) -> list[Row]:
+    match choices.table or ("ranking" if not choices.word else "passages" if choices.passages else "neighbours"):
+        case "signtest":
+            return study.sign_test().rows()
+        case "eras":
+            return study.manifest["eras"]
+        case "notes":
+            return [{"word": word, "note": note} for word, note in study.notebook.notes().items()]
+        case "neighbours":
+            return study.word(choices.needed_word()).rows()
+        case "passages":
+            return plain(study.quote(choices.needed_word(), choices.passages or 20))
+        case "trajectory":
+            return study.trajectory(choices.needed_word()).rows()
+        case table:
+            return study.rank(choices.start, choices.end, show="ranked" if table == "ranking" else table).rows()
+
+
+def _table(study: Study, path: Path, choices: Choices) -> None:
+    write_text(path, (as_csv if path.suffix.lower() == ".csv" else as_json)(_rows(study, choices)))
+
+
+def _figure(study: Study, path: Path, choices: Choices) -> None:
+    from . import figures
+
+    kind, form = choices.table or ("trajectory" if choices.word else "signtest"), path.suffix.lower()[1:]
+    if kind == "trajectory":
+        image = figures.trajectory(study.trajectory(choices.needed_word()), form)
+    elif kind == "ranking" and study.tables.counted:
+        image = figures.drift_and_noise(study.rank(choices.start, choices.end), form)
+    elif kind == "signtest" and (test := study.sign_test()).tested:
+        image = figures.sign_test(test, form)
+    else:
+        raise UsageError("There is no such figure here; use --word, --table ranking, or a study with testable shifts.")
+    with new_file(path) as draft:
+        draft.write_bytes(image)
+
+
+def _vectors(study: Study, path: Path, choices: Choices) -> list[str]:
+    """The mean over runs, aligned and of unit length."""
+    paths = {era: path.with_stem(f"{path.stem}-{tidy_name(name)}") for era, name in enumerate(study.eras)}
+    if choices.era:
+        paths = {find_era(choices.era, study.eras): path}
+    elif len(set(paths.values())) < len(paths):
+        raise UsageError("Two eras would share a file name; write them one at a time with --era.")
+    for own in paths.values():
+        check_free(own, choices.force)
+    words, is_binary = study.tables.vocabulary.words.first(), path.suffix.lower() == ".bin"
+    for era, own in paths.items():
+        vectors = study.tables.space.mean(era)[:]
+        numbers = " ".join(["%.7g"] * vectors.shape[1])
+        with new_file(own) as draft, draft.open("wb") as stream:
+            stream.write(b"%d %d\n" % vectors.shape)
+            for word, vector in zip(study.tables.space.ids(era), vectors, strict=True):
+                data = vector.astype("<f4").tobytes() if is_binary else (numbers % tuple(vector.tolist())).encode()
+                stream.write(words[word].encode() + b" " + data + b"\n")
+    return [f"Wrote {own}." for own in paths.values()]
+
+
+def _study_file(study: Study, path: Path, _: Choices) -> list[str]:
+    import tomli_w
+
+    table = study.manifest["plan"] | {"name": study.name}
+    is_local = bool(study.manifest["request"]) and study.manifest["origin"] != "DataFrame"
+    table["source"] = os.path.relpath(table["source"], path.resolve().parent) if is_local else "corpus"
+    if metadata := table["corpus"].get("metadata"):
+        table["corpus"] = table["corpus"] | {"metadata": os.path.relpath(metadata, path.resolve().parent)}
+    write_text(path, tomli_w.dumps({key: value for key, value in table.items() if value}))
+    return [] if is_local else [f"Wrote {path}; set its `source` to where the corpus is."]
+
+
+def _bundle(study: Study, path: Path, choices: Choices) -> list[str]:
+    from ...engine.bundle import export_study
+
+    with_text = choices.with_text and study.tables.has_text
+    with new_file(path) as draft:
+        export_study(study, draft, with_text)
+    if with_text:
+        return [f"Wrote {path}. It holds the corpus's full text: share it only as the corpus's licence allows."]
+    return [f"Wrote {path} without the corpus's text, so it shows no passages; --with-text puts the text in."]
+
+
+_WRITERS: dict[str, Callable[[Study, Path, Choices], list[str] | None]] = {
+    **dict.fromkeys([".html", ".md"], _report),
+    **dict.fromkeys([".csv", ".json"], _table),
+    **dict.fromkeys([".svg", ".png"], _figure),
+    **dict.fromkeys([".vec", ".bin"], _vectors),
+    ".toml": _study_file,
+    ".semdrift": _bundle,
+}

@@ -1,0 +1,120 @@
+"""The report: one self-contained page, in HTML or Markdown, from the study's own numbers."""
+
+import base64
+import re
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ...engine.results.change import Change
+from ...engine.results.plain import counted, shown
+from ...engine.results.ranking import Ranking
+from ...engine.results.word import WordInEra
+from ...engine.study import Study
+from ..formats import Grid
+from ..grids import changes_grid, shifts_grid
+from ..text import printable
+from . import figures
+
+_MOST, _LEAST = 15, 10
+
+
+def render_report(study: Study, suffix: str, start: str | None, end: str | None, passages: int) -> str:
+    ranking, least, watch = (study.rank(start, end, **asked) for asked in ({}, {"least": True}, {"show": "watch"}))
+    test = study.sign_test()
+    sections = [
+        {
+            "title": title,
+            "grid": changes_grid(changes),
+            "words": [
+                {"view": study.word(c.word, start, end), "passages": study.quote(c.word, passages) if passages else []}
+                for c in changes
+                if c.reason != "not in this study"
+            ],
+        }
+        for title, changes in (
+            ("The words that moved most", list(ranking.top(_MOST))),
+            ("The words that moved least", list(least.top(_LEAST))),
+            ("The watch list", list(watch.top())),
+        )
+        if changes
+    ]
+    eras = [[era.name, *(shown(size, ",") for size in era[1:])] for era in study.tables.eras]
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=suffix == ".html",
+        finalize=(lambda value: printable(str(value))) if suffix == ".html" else _markdown_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(f"report{suffix}.jinja").render(
+        name=study.name,
+        ranking=ranking,
+        highlights=_highlights(study, ranking, least, watch) + ([f"Sign test: {test.summary}."] if test.tested else []),
+        eras=Grid(["era", "documents", "tokens", "units"], eras).without_blank_columns(),
+        sections=sections,
+        drift_figure=_embedded(figures.drift_and_noise(ranking, "svg")) if ranking and study.tables.counted else "",
+        test=test,
+        shifts=shifts_grid(test),
+        test_figure=_embedded(figures.sign_test(test, "svg")) if test.tested else "",
+        card=study.model_card(),
+        company=_company,
+    )
+
+
+def _embedded(svg: bytes) -> str:
+    """As an image, where nothing in it can run."""
+    return base64.b64encode(svg).decode()
+
+
+def _markdown_text(value: object) -> str:
+    """Markdown has no autoescape, so each value is escaped as it is written."""
+    return re.sub(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(str(value)))
+
+
+def _company(era: WordInEra, most: int = 10) -> str:
+    return era.lack or ", ".join(neighbour.word for neighbour in era.neighbours[:most])
+
+
+def _quoted(changes: list[Change]) -> str:
+    words = [f"“{change.word}”" for change in changes]
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _highlights(study: Study, ranking: Ranking, least: Ranking, watch: Ranking) -> list[str]:
+    """What stands out. It claims no more than the verdicts do."""
+    first, last = ranking.eras
+    is_tested, moved = not ranking.verdicts["untested"], ranking.verdicts["moved"]
+    top = [change for change in ranking.top(6) if change.verdict in ("moved", "untested")]
+    sentences = []
+    if is_tested:
+        sentences.append(
+            f"Of {counted(ranking.covered, 'ranked word')}, {f'{moved:,}' if moved else 'none'} moved beyond the noise "
+            f"between {first} and {last}; {ranking.too_rare:,} more were too rare to rank."
+        )
+    sentences += ranking.notes
+    if top:
+        view = study.word(top[0].word, first, last)
+        then, now = (_company(view.eras[era], 5) for era in study.pair(first, last))
+        floor = "" if top[0].noise_floor is None else f", against a noise floor of {top[0].noise_floor:.2f}"
+        sentences.append(
+            f"“{view.word}” {'moved' if is_tested else 'drifted'} most (drift {top[0].drift:.2f}{floor}). "
+            f"In {first} its company was {then}; in {last} it is {now}."
+        )
+    if top[1:]:
+        sentences.append(f"Next: {_quoted(top[1:])}.")
+    if watch:
+        by_verdict: dict[str, list[Change]] = {}
+        for change in watch.top():
+            by_verdict.setdefault(change.verdict or "not ranked", []).append(change)
+        parts = (f"{verdict}, {_quoted(changes)}" for verdict, changes in by_verdict.items())
+        sentences.append(f"On the watch list: {'; '.join(parts)}.")
+    if least:
+        sentences.append(f"The most stable, with the lowest drift: {_quoted(list(least.top(5)))}.")
+    if study.tables.counted:
+        sizes = [era.tokens or 0 for era in study.tables.eras]
+        sentences.append(
+            f"The {len(sizes)} eras hold from {min(sizes):,} to {max(sizes):,} tokens, {sum(sizes):,} in all."
+        )
+    return sentences
