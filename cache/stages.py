@@ -46,6 +46,9 @@ class Stage:
             self._arrays[name] = MappedArray(self._path(name), *self._index["arrays"][name])
         return self._arrays[name]
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._index["arrays"]
+
     def lines(self, name: str) -> Lines:
         return Lines(self[name], self[f"{name}-starts"])
 

@@ -64,7 +64,7 @@ def load_plans(source: str | Path, options: Mapping[str, Any] | None = None, fra
         path, given, variant = _asked_before(str(source), given)
     is_demo = str(path) == DEMO and not path.exists()
     if is_demo:
-        table = _demo()
+        table: Table = _demo()
     elif path.suffix.lower() == ".toml" and not path.is_dir():
         table = _study_file(path.resolve())
     else:
@@ -147,9 +147,8 @@ def _anchored(written: Mapping[str, Any], folder: Path) -> Table:
         raise UsageError(f"A study file has no key '{key}' at its top; {fix}")
     for key, kinds in (("corpus", dict), ("settings", dict), ("variants", dict), ("shifts", list), ("watch", list)):
         if not isinstance(table.get(key, kinds()), kinds if kinds is dict else list | tuple | str | Path):
-            raise UsageError(
-                f"'{key}' has the wrong form; write it as {f'a [{key}] table' if kinds is dict else 'a path or a list'}."
-            )
+            form = f"a [{key}] table" if kinds is dict else "a path or a list"
+            raise UsageError(f"'{key}' has the wrong form; write it as {form}.")
 
     def absolute(path: object) -> str:
         return str((folder / Path(str(path)).expanduser()).resolve())

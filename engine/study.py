@@ -95,6 +95,18 @@ class Study:
                 if not self.tables.has_pair(start, end):
                     compute_pair(self.tables, min(start, end), max(start, end), tick)
 
+    def warm(self, tick: Callable[[], None]) -> None:
+        """Do now what would slow the first questions: load libraries, and check the files that answers come from."""
+        word = self.search("", 1)[0].word
+        self.search("no such word")
+        self.sign_test()
+        for era in range(len(self.eras)):
+            tick()
+            self.tables.space.mean(era)[:]
+            if self.tables.has_text:
+                self.tables.text(era).ids[:]
+                self.concordance(word, self.eras[era]).first(1)
+
     def search(self, query: str, limit: int = 20) -> list[search.Match]:
         return search.search(self.tables, query, limit)
 

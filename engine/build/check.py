@@ -94,7 +94,7 @@ class Trial:
 
     def _build(self, second: str) -> Tables:
         texts = {"first": "first", "second": second}
-        return Pipeline(self._store, self._bench, texts, self._recipe, self._monitor).run(self._jobs)
+        return Pipeline(self._store, self._bench, texts, self._recipe, self._monitor).run(self._jobs, pairs_only=True)
 
     def unchanged(self) -> Unchanged:
         tables = self._build("second")
@@ -127,7 +127,7 @@ class Trial:
         for (change, uses), members in _groups(planting, second.counts).items():
             own = ids[members]
             p = None if tables.why_untested(0, 1) else context_test(tables, own, 0, 1, self._monitor.tick)
-            tally = [len(own), int(np.isin(own, ranked).sum()), int(np.isin(own, moved).sum())]
+            tally = len(own), int(np.isin(own, ranked).sum()), int(np.isin(own, moved).sum())
             groups.append(Group(change, uses, *tally, None if p is None else int(np.sum(p < ALPHA))))
         return Check(
             self._names,

@@ -39,9 +39,9 @@ def inspect(plan: Plan, top: int, monitor: Monitor) -> Inspection:
     with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory(prefix="semdrift-") as folder:
         prepared = prepare(plan, Path(folder), monitor, None)
         masked, tags = Counter[str](), Counter[str]()
-        for stage in [] if prepared.is_vectors else prepared.stages:
-            masked.update(dict(zip(stage.lines("masked").first(), stage["masked_counts"][:].tolist(), strict=True)))
-            tags.update(stage.info["tags"])
+        for stage in prepared.stages:
+            masked.update(EraText(stage).masked)
+            tags.update(stage.info.get("tags", {}))
         eras = [_contents(*era, plan, top) for era in zip(prepared.keys, prepared.stages, strict=True)]
     frequent = {tag: count for tag, count in tags.most_common(10) if count > 2}
     return Inspection(eras, prepared.skipped, dict(masked.most_common(top or None)), frequent, prepared.notes)

@@ -26,6 +26,7 @@ from . import resources
 from .monitor import Monitor, duration
 
 Write = Callable[[StageWriter], object]
+Pending = tuple[str, float, Write]  # a stage's key, its cost in seconds, and how to write it
 
 
 def vocabulary_key(text_keys: Iterable[str]) -> str:
@@ -48,7 +49,8 @@ class Pipeline:
     def _open(self, keys: list[str]) -> list[EraText]:
         return [EraText(self._store[key]) for key in keys]
 
-    def run(self, jobs: int | None, cluster: Executor | None = None) -> Tables:
+    def run(self, jobs: int | None, cluster: Executor | None = None, pairs_only: bool = False) -> Tables:
+        """`pairs_only` leaves out what only a reader needs: the neighbours and the phrases."""
         recipe, has_text = self._recipe, any(self._tokens)
         memory = map(partial(resources.training_memory, recipe=recipe), self._tokens, self._words)
         self._jobs = jobs or resources.default_jobs(list(memory))
@@ -68,14 +70,14 @@ class Pipeline:
             self._monitor.now("Aligning")
             spaces = [self._space(*both) for both in zip([self._text_keys, *hands], vectors, strict=True)]
             self._ensure(spaces)
-            return self._tables([key for key, _, _ in spaces], has_text)
+            return self._tables([key for key, _, _ in spaces], has_text, pairs_only)
 
     def _each(self, tasks: Iterable[Callable[[], object]]) -> None:
         with ThreadPoolExecutor(self._jobs) as pool:
             self._monitor.wait(pool.submit(task) for task in tasks)
 
-    def _ensure(self, stages: list[tuple[str, float, Write]]) -> None:
-        """Each is a key, its cost in seconds, and how to write it. The longest start first."""
+    def _ensure(self, stages: list[Pending]) -> None:
+        """The longest start first."""
 
         def ensure(key: str, cost: float, write: Write) -> None:
             self._monitor.tick()
@@ -135,7 +137,7 @@ class Pipeline:
                 partial(job, lambda done: monitor.advance(done * a_token / self._recipe.epochs)) for job in needed
             )
 
-    def _space(self, text_keys: list[str], vectors: list[list[str]]) -> tuple[str, float, Write]:
+    def _space(self, text_keys: list[str], vectors: list[list[str]]) -> Pending:
         def write(stage: StageWriter) -> None:
             vocabulary = Vocabulary(self._store[self._vocabulary_key])
             trained = [[self._store[key] for key in era] for era in vectors]
@@ -157,7 +159,7 @@ class Pipeline:
     def _table_seconds(self) -> float:
         return sum(map(self._era_seconds, range(len(self._eras)))) + sum(map(self._pair_seconds, self._usual_pairs()))
 
-    def _tables(self, spaces: list[str], has_text: bool) -> Tables:
+    def _tables(self, spaces: list[str], has_text: bool, pairs_only: bool) -> Tables:
         recipe, tick, eras = self._recipe, self._monitor.tick, range(len(self._eras))
         texts = self._text_keys if has_text else []
         keys = Keys(
@@ -189,10 +191,10 @@ class Pipeline:
         self._monitor.now("Measuring")
         self._ensure([(key, 0, partial(index, era)) for era, key in enumerate(keys["index"])])
         pairs = sorted(self._usual_pairs() | {both for both in combinations(eras, 2) if tables.has_pair(*both)})
-        self._ensure(
-            [(tables.pair_key(*both), self._pair_seconds(both), partial(pair, both)) for both in pairs]
-            + [(key, self._era_seconds(era), partial(neighbours, era)) for era, key in enumerate(keys["neighbours"])]
-            + [(key, 0, partial(usage, era)) for era, key in enumerate(keys["usage"])]
-        )
+        stages: list[Pending] = [(tables.pair_key(*p), self._pair_seconds(p), partial(pair, p)) for p in pairs]
+        if not pairs_only:
+            stages += [(keys["neighbours"][era], self._era_seconds(era), partial(neighbours, era)) for era in eras]
+            stages += [(key, 0, partial(usage, era)) for era, key in enumerate(keys["usage"])]
+        self._ensure(stages)
         self.stages = sorted({keys["pairs"], *(key for key in self.stages if not key.startswith(keys["pairs"]))})
         return tables

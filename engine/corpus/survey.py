@@ -48,7 +48,10 @@ def survey(source: Source, recipe: Recipe, spool: Path, progress: Callable[[floa
         stream, spooled, skipped = stack.enter_context(spool.open("wb")), [], list(found.skipped)
         for document in _documents(source, found, progress):
             item = _spool(document, stream, recipe.min_document_words) if isinstance(document, Document) else document
-            (spooled if isinstance(item, Spooled) else skipped).append(item)
+            if isinstance(item, Spooled):
+                spooled.append(item)
+            else:
+                skipped.append(item)
     if not spooled:
         raise SemdriftError(
             f"No document in {source.path.name} has text to read{describe_skipped(skipped)}; check the source."

@@ -58,6 +58,13 @@ class EraText:
         return self.stage["years"][:]
 
     @property
+    def masked(self) -> dict[str, int]:
+        """How often each form was masked. Dealt text and imported vectors have no such record."""
+        if "masked" not in self.stage:
+            return {}
+        return dict(zip(self.stage.lines("masked").first(), self.stage["masked_counts"][:].tolist(), strict=True))
+
+    @property
     def content(self) -> str:
         """A fingerprint of all that training sees."""
         return self.stage.content("ids", "sentence_starts", "words")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-VERDICTS = ("moved", "slight", "noise", "untested")
+VERDICTS: tuple[str, ...] = ("moved", "slight", "noise", "untested")
 MOVED, SLIGHT, NOISE, UNTESTED = range(4)
 
 ALPHA = 0.05

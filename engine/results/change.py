@@ -46,7 +46,8 @@ def change_of(tables: Tables, word: int, start: int, end: int) -> Change:
             *measured, verdict = pair["table"][row].tolist()
             figures = dict(zip(FIGURES, measured, strict=True))
             figures["excess"] = figures["drift"] - figures["noise_floor"]
-            return Change(*known, **{name: figure(value) for name, value in figures.items()}, verdict=VERDICTS[verdict])
+            rounded = {name: figure(value) for name, value in figures.items()}
+            return Change(*known, **rounded, verdict=VERDICTS[verdict], reason="")
     for era in (start, end):
         if lack := lack_in(tables, counts[era]):
             return Change(

@@ -71,6 +71,12 @@ class Ranking:
     def rows(self, count: int = 0) -> list[Row]:
         return [plain(change) for change in self.top(count)]
 
+    @property
+    def largest_drift(self) -> float:
+        """Of all ranked words, or of their noise bands if that is more: a scale for drawing them."""
+        table = self._tables.pair(self.query.start, self.query.end)["table"][:]
+        return float(np.fmax(table["drift"], table["noise_band"]).max(initial=1e-6))
+
     def points(self) -> Points:
         """Of a ranking of ranked words, in its order."""
         pair = self._tables.pair(self.query.start, self.query.end)

@@ -41,6 +41,7 @@ class ShiftResult:
     status: str  # declared, added, edited or exploratory
     anchors: list[Anchor]
     published_delta: float | None
+    form: str  # the target as the study spells it, if it has it
     _shift: Shift
     delta: float | None = None
     delta_spread: float | None = None
@@ -163,9 +164,11 @@ def measure_shift(tables: Tables, shift: Shift, status: str) -> ShiftResult:
         for word in words
     ]
     names = tables.names[eras[0]], tables.names[eras[1]]
+    forms = (lookup(tables, form) for form in (shift.word, *shift.target_forms))
+    form = next((tables.vocabulary.words[found] for found in forms if found is not None), "")
     published = float(shift.published_delta) if shift.published_delta else None
     result = ShiftResult(
-        shift.word, shift.old_sense, shift.new_sense, *names, shift.role, status, anchors, published, shift
+        shift.word, shift.old_sense, shift.new_sense, *names, shift.role, status, anchors, published, form, shift
     )
     first, last = sides
     if isinstance(first, str) or isinstance(last, str):

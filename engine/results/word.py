@@ -110,7 +110,7 @@ def phrases_of(tables: Tables, word: int, era: int) -> list[Phrase]:
     words, phrases = tables.vocabulary.words, []
     for code, count in tables.usage(era)["phrases"][row].tolist():
         if count > 1:
-            pair = [words[tables.vocabulary.era_ids(era)[code // 2]], words[word]]
+            pair = [words[int(tables.vocabulary.era_ids(era)[code // 2])], words[word]]
             phrases.append(Phrase(" ".join(pair[::-1] if code % 2 else pair), count))
     return list(dict.fromkeys(phrases))
 

@@ -1,7 +1,7 @@
 """The permutation test on a study: the contexts of each word in each unit, and from them its p."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,8 @@ _SMOOTHING = 1e-3
 _BATCH = 200_000  # uses
 
 
-class EraUses(NamedTuple):
+@dataclass(frozen=True)
+class EraUses:
     text: EraText
     index: Index
     ids: np.ndarray  # for each id in the text, the study's

@@ -61,8 +61,9 @@ def write_pair(stage: StageWriter, tables: Tables, first: int, second: int, tick
     table["drift"], table["drift_spread"] = drifts.mean(axis=1), spread(drifts)
     table["second_order"], table["second_order_spread"] = second_orders.mean(axis=1), spread(second_orders)
     if tables.controls and len(words):
-        sample = np.hstack([_control_drift(control, tables, pair) for control in tables.controls])
-        table["noise_floor"], table["noise_band"] = noise_floor(*sample, counts[words][:, pair].min(axis=1))
+        their_counts, their_drift = np.hstack([_control_drift(control, tables, pair) for control in tables.controls])
+        smaller = counts[words][:, pair].min(axis=1)
+        table["noise_floor"], table["noise_band"] = noise_floor(their_counts, their_drift, smaller)
     if not tables.why_untested(first, second) and len(words):
         table["p"] = context_test(tables, words, first, second, tick)
         table["q"] = benjamini_hochberg(table["p"])

@@ -12,9 +12,8 @@ from .index import Index
 from .space import Space
 from .vocabulary import Vocabulary
 
-
 # The columns of a pair's table, before its verdict.
-FIGURES = ("drift", "drift_spread", "second_order", "second_order_spread", "noise_floor", "noise_band", "p", "q")
+FIGURES = ["drift", "drift_spread", "second_order", "second_order_spread", "noise_floor", "noise_band", "p", "q"]
 
 
 class Era(NamedTuple):

@@ -16,10 +16,8 @@ def write_vocabulary(stage: StageWriter, texts: Sequence[EraText]) -> None:
     totals, masked = Counter[str](), Counter[str]()
     for text in texts:
         totals.update(dict(zip(text.words.first(), text.counts.tolist(), strict=True)))
-        if len(text.ids):
-            forms = map(search_key, text.stage.lines("masked").first())
-            for form, count in zip(forms, text.stage["masked_counts"][:].tolist(), strict=True):
-                masked[form] += count
+        for form, count in text.masked.items():
+            masked[search_key(form)] += count
     words = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
     index = {word: number for number, word in enumerate(words)}
     counts = np.zeros((len(words), len(texts)), np.uint32)

@@ -39,7 +39,7 @@ def write_imported(stage: StageWriter, file: SourceFile, encoding: str) -> None:
     if not np.isfinite(loaded.vectors).all():
         raise SemdriftError(f"{file.name} holds values that are not numbers; export the vectors again.")
     rows: dict[str, int] = {}
-    for row in np.flatnonzero(loaded.vectors.any(axis=1)):  # a row of zeros stands for a word that the era lacks
+    for row in np.flatnonzero(loaded.vectors.any(axis=1)).tolist():  # zeros stand for a word that the era lacks
         rows.setdefault(unicodedata.normalize("NFC", str(loaded.index_to_key[row])).replace("\n", " "), row)
     stage.lines("words").extend(list(rows))
     stage["counts"] = _STAND_IN_COUNT - np.arange(len(rows))

@@ -28,7 +28,8 @@ TILE = 4
 _CACHE_LINE = 16  # floats
 
 # No kernel allocates, so numba's reference counting (_nrt) is only a cost.
-_step = njit(forceinline=True, error_model="numpy", _nrt=False)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_step = njit(forceinline=True, **_OPTIONS)
 
 
 def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -37,7 +38,7 @@ def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     folder = cache_folder() / "compiled" / file_hash(Path(__file__).with_name("simd.py"))[:12]
     config.CACHE_DIR = usual or str(folder)  # pyright: ignore[reportAttributeAccessIssue]
     try:
-        return njit(nogil=True, cache=True, error_model="numpy", _nrt=False)(function)
+        return njit(nogil=True, cache=True, **_OPTIONS)(function)
     finally:
         config.CACHE_DIR = usual  # pyright: ignore[reportAttributeAccessIssue]
 

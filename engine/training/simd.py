@@ -30,7 +30,11 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _lanes = _LanesType()
-_primitive: Callable[[Callable[..., Any]], Any] = intrinsic
+
+
+def _primitive(typed: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel calls it without the first argument, which is numba's."""
+    return intrinsic(typed)
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any, pointee: Any) -> Any:

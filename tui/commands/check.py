@@ -37,7 +37,8 @@ def _lines(result: "Check") -> Iterator[str]:
     null = result.unchanged
     if result.untested:
         yield f"No word can be marked as moved here: {result.untested}."
-    yield f"The text of {' and '.join(result.eras)}, dealt at random: {null.moved} of {null.words:,} words marked as moved."
+    eras = " and ".join(result.eras)
+    yield f"The text of {eras}, dealt at random: {null.moved} of {null.words:,} words marked as moved."
     yield f"  p < .05 for {shown(null.p_below_05, '.1%')} of words; 5% is right."
     yield f"  Spearman of excess with frequency: {shown(null.excess_with_frequency, '+.2f')}; 0 is right."
     yield ""

@@ -156,5 +156,12 @@ def _label_apart(chart: Axes, course: Trajectory) -> None:
         thread = {"arrowstyle": "-", "color": "0.8", "linewidth": 0.5, "relpos": (0, 0.5)}
         colour = _RED if point in course.path else "0.2"
         chart.annotate(
-            point.label, (point.x, point.y), (x, y), color=colour, fontsize=8, va="center", arrowprops=thread
+            point.label,
+            (point.x, point.y),
+            (x, y),
+            color=colour,
+            fontsize=8,
+            va="center",
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.8},
+            arrowprops=thread,
         )

@@ -1,0 +1,72 @@
+"""Speed as a ratio to gensim, in the same run and with the same settings.
+
+python benchmarks/training.py [SOURCE] [--eras ERAS] [--only kernels|builds]
+
+The kernels train on the largest era, one core each. The builds use two cores and every era.
+"""
+
+import argparse
+import json
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import peer
+from common import COMMAND, cost, scratch, tokenised, write_tokens
+from semdrift_tui.engine.corpus.text import EraText
+from semdrift_tui.engine.recipe import RECIPES
+from semdrift_tui.engine.settings import values
+
+CASES = {
+    "word2vec, speeches": RECIPES["speeches"],
+    "word2vec, sanskrit": RECIPES["sanskrit"],
+    "FastText 3-6, speeches": replace(RECIPES["speeches"], model="fasttext", min_n=3, max_n=6),
+    "FastText 6-12, speeches": replace(RECIPES["speeches"], model="fasttext", min_n=6, max_n=12),
+    "FastText 3-6, sanskrit": replace(RECIPES["sanskrit"], model="fasttext", min_n=3, max_n=6),
+    "FastText 6-12, sanskrit": replace(RECIPES["sanskrit"], model="fasttext", min_n=6, max_n=12),
+}
+
+
+def kernels(text: EraText, folder: Path) -> None:
+    """The native time includes its set-up; gensim's leaves out its vocabulary scan and set-up."""
+    from semdrift_tui.engine.training import native
+
+    tokens = write_tokens(text, folder / "tokens.txt")
+    native.train(text, replace(RECIPES["speeches"], epochs=1), 1, lambda _: None)  # compiles
+    print(f"One core, {len(text.ids):,} tokens")
+    for name, recipe in CASES.items():
+        began = time.perf_counter()
+        native.train(text, recipe, 1, lambda _: None)
+        own, theirs = time.perf_counter() - began, peer.train(tokens, values(recipe), workers=1)[1]
+        print(f"  {name:<26}{own:7.1f} s, gensim {theirs:6.1f} s: {theirs / own:4.1f}×", flush=True)
+
+
+def builds(texts: list[EraText], source: str, eras: str, folder: Path) -> None:
+    (plain := folder / "plain").mkdir()
+    for era, text in enumerate(texts):
+        (plain / f"{era:03}.txt").write_text("\n".join(text.stage.lines("sentences").first()), "utf-8")
+    theirs = cost([COMMAND[0], peer.__file__, plain, json.dumps(values(RECIPES["speeches"]))]).seconds
+    print(f"Two cores, {sum(len(text.ids) for text in texts):,} tokens; the plain script takes {theirs:.0f} s")
+    build = [*COMMAND, "build", source, "--eras", eras, "--recipe", "speeches", "--jobs", 2]
+    for name, settings in {"one run": ["--set", "runs=1", "--set", "controls=0"], "five runs, a control": []}.items():
+        with scratch():
+            own = cost([*build, *settings]).seconds
+        print(f"  build, {name:<21}{own:5.1f} s: {theirs / own:4.1f}×", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", nargs="?", default="demo")
+    parser.add_argument("--eras", default="")
+    parser.add_argument("--only", choices=["kernels", "builds"])
+    arguments = parser.parse_args()
+    with scratch() as folder:
+        texts = tokenised(arguments.source, folder, eras=arguments.eras, recipe="speeches")
+        if arguments.only != "builds":
+            kernels(max(texts, key=lambda text: len(text.ids)), folder)
+        if arguments.only != "kernels":
+            builds(texts, arguments.source, arguments.eras, folder)
+
+
+if __name__ == "__main__":
+    main()

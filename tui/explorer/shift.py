@@ -1,0 +1,76 @@
+"""One shift, opened: its pull in every era, and what each anchor adds."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from ...engine.results.plain import Row, plain, shown
+from ...engine.results.signtest import ShiftResult
+from ...engine.study import Study
+from ..grids import senses, with_spread
+from ..text import fit
+from .lines import Line, abreast, paragraph, signed_bar
+from .pane import Pane, Place
+from .sheet import Steerable
+from .signtest import OUTCOME_ROLES
+
+
+class ShiftPane(Pane, Steerable):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Neighbours", tooltip="Open the shift's word")]
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study, "shift")
+        self._top = 0
+
+    def place_changed(self, before: Place) -> None:
+        self._top = 0
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not (shift := self.place.shift):
+            return [self.rule("Shift", "", width)]
+        lines = paragraph(self._summary(shift), width, OUTCOME_ROLES.get(shift.outcome, ""))
+        if shift.turns_on:
+            lines += paragraph(f"! Its sign turns on a single anchor: {' or '.join(shift.turns_on)}.", width, "warning")
+        lines += abreast([self._pulls(shift, width // 2), self._anchors(shift)], width // 2)
+        self._top = max(0, min(self._top, len(lines) - height + 1))
+        aside = "more ↓" if len(lines) - self._top >= height else f"{shift.start} → {shift.end}"
+        return [self.rule(f"{shift.word}: {senses(shift)}", aside, width), *lines[self._top :]]
+
+    def _summary(self, shift: ShiftResult) -> str:
+        if shift.delta is None:
+            return f"Untestable: {shift.reason}."
+        facts = [f"Δ {with_spread(shift.delta, shift.delta_spread, '+.3f')}, {shift.outcome}"]
+        facts += ["not counted"] if shift.role else [shift.status]
+        if shift.percentile is not None:
+            facts.append(f"above {shift.percentile:.0f}% of words of like frequency")
+        return "; ".join(facts) + "."
+
+    def _pulls(self, shift: ShiftResult, width: int) -> list[Line]:
+        pulls = self.study.pulls(shift.shift)
+        scale, half = max(abs(pull or 0) for pull in pulls.values()) or 1, max(1, (width - 24) // 2)
+        lines = [[(f" {'Pull in each era':<20}{'old │ new':^{2 * half + 1}}", "strong")]]
+        for era, pull in pulls.items():
+            role = "" if era in (shift.start, shift.end) else "faint"
+            lines.append([(f" {fit(era, 13)}{shown(pull, '+.2f'):>6} ", role), *signed_bar(pull, half, scale, role)])
+        return lines
+
+    def _anchors(self, shift: ShiftResult) -> list[Line]:
+        lines = [[(" Each anchor's part in Δ", "strong")]]
+        for anchor in shift.anchors:
+            part = "" if not anchor.used else "sole" if anchor.part is None else f"{anchor.part:+.3f}"
+            missing = f"not in {', '.join(anchor.missing_in)}" if anchor.missing_in else ""
+            lines.append(
+                [(f" {anchor.sense} {fit(anchor.word, 13)} {part}", ""), (" " * bool(part) + missing, "warning")]
+            )
+        return lines
+
+    def action_move(self, rows: int) -> None:
+        self._top += rows
+        self.redraw()
+
+    def action_choose(self) -> None:
+        self.go(pane="word")
+
+    def rows(self) -> list[Row]:
+        anchors = plain(self.place.shift.anchors) if self.place.shift else []
+        return [anchor | {"missing_in": ", ".join(anchor["missing_in"])} for anchor in anchors]
