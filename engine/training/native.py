@@ -37,7 +37,7 @@ def new_model(parts: Parts, dimensions: int, random: np.random.Generator) -> ker
 
 
 def new_workspace(width: int, window: int, negatives: int) -> kernel.Workspace:
-    rows = kernel.TILE + 2 * window + negatives + 1  # one more, since rows are scored in pairs
+    rows = kernel.TILE + 2 * window + negatives + LANES  # with room for a whole vector written at the last row
     x, x_gradient = (aligned_zeros(kernel.TILE * width) for _ in range(2))
     wanted, weight, g = (aligned_zeros(rows * kernel.TILE) for _ in range(3))
     return kernel.Workspace(x, x_gradient, np.zeros(rows, np.int64), wanted, weight, g)

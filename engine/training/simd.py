@@ -1,6 +1,6 @@
-"""Eight floats at a time, for numba.
+"""Many floats at a time, for numba.
 
-These are LLVM's portable vectors: one register under AVX2 or AVX-512, two under NEON or SSE.
+These are LLVM's portable vectors: 16 floats where the registers hold that many, else 8.
 Arrays are flat and addressed by element offset, with no bounds check.
 """
 
@@ -9,10 +9,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, register_model
 
-LANES = 8
+_FEATURES = config.CPU_FEATURES  # pyright: ignore[reportAttributeAccessIssue]
+LANES = 16 if "+avx512f" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES) else 8
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)
@@ -48,7 +49,7 @@ def _shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
 
 @_primitive
 def load(_: Any, array: Any, offset: Any) -> Any:
-    """array[offset : offset + 8]"""
+    """array[offset : offset + LANES]"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args, _FLOATS), align=4)
@@ -58,7 +59,7 @@ def load(_: Any, array: Any, offset: Any) -> Any:
 
 @_primitive
 def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
-    """array[offset : offset + 8] = value"""
+    """array[offset : offset + LANES] = value"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args, _FLOATS), align=4)
@@ -110,22 +111,25 @@ def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         kind = ir.FunctionType(_FLOATS, [_FLOATS] * 3)
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.fmuladd.v8f32"), args)
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32"), args)
 
     return _lanes(_lanes, _lanes, _lanes), emit
 
 
 @_primitive
 def totals(_: Any, vectors: Any) -> Any:
-    """Of a tuple of eight vectors, the vector whose lane i is the sum of vector i."""
+    """Of a tuple of eight vectors, the vector whose lane i is the sum of vector i % 8."""
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         def fold(a: Any, b: Any, picks: list[int], gap: int) -> Any:
             return builder.fadd(_shuffle(builder, a, b, picks), _shuffle(builder, a, b, [p + gap for p in picks]))
 
+        within = [four + lane for four in range(0, LANES, 4) for lane in (0, 2, LANES, LANES + 2)]
+        across = [lane for lane in range(2 * LANES) if lane % 8 < 4]
         level = cgutils.unpack_tuple(builder, args[0])
-        while len(level) > 2:  # within each half first, where shuffles are cheapest
-            level = [fold(a, b, [0, 2, 8, 10, 4, 6, 12, 14], 1) for a, b in zip(level[::2], level[1::2], strict=True)]
-        return fold(level[0], level[1], [0, 1, 2, 3, 8, 9, 10, 11], 4)
+        while len(level) > 2:  # within each four lanes first, where shuffles are cheapest
+            level = [fold(a, b, within, 1) for a, b in zip(level[::2], level[1::2], strict=True)]
+        sums = fold(level[0], level[1], across, 4)
+        return sums if LANES == 8 else fold(sums, sums, across, 4)
 
     return _lanes(vectors), emit

@@ -35,7 +35,7 @@ def with_ngrams(words: list[str], shortest: int, longest: int) -> Parts:
     for index, word in enumerate(words):
         for gram in ngrams(word, shortest, longest):
             owners[gram].append(index)
-    merged = {(index,): 1 for index in range(len(words))}
+    merged: dict[tuple[int, ...], int] = {(index,): 1 for index in range(len(words))}
     for group in map(tuple, owners.values()):
         merged[group] = merged.get(group, 0) + 1
     sizes = np.array(list(merged.values()), np.float32)

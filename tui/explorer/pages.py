@@ -1,8 +1,8 @@
 """Screens laid over the study: something to read, or something to choose from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -86,14 +86,14 @@ class Menu(Listing):
         self._choices[self.cursor].chosen()
 
 
-def key_table(app: App[object], owner: type[DOMNode]) -> Iterator[tuple[str, str]]:
+def key_table(app: App[Any], owner: type[DOMNode]) -> Iterator[tuple[str, str]]:
     """The keys that a class itself declares, and what each does."""
     for _, same in groupby(Binding.make_bindings(vars(owner).get("BINDINGS", [])), lambda binding: binding.action):
         bindings = list(same)
         yield " ".join(map(app.get_key_display, bindings)), bindings[0].tooltip or bindings[0].description
 
 
-def help_page(app: App[object], sections: dict[str, type[DOMNode]]) -> Page:
+def help_page(app: App[Any], sections: Mapping[str, type[DOMNode]]) -> Page:
     content = []
     for title, owner in sections.items():
         content += [(title, "title"), *((f"  {keys:<16}{does}", "") for keys, does in key_table(app, owner)), ("", "")]

@@ -104,7 +104,7 @@ def _frequency(course: Trajectory, width: int, height: int) -> list[Line]:
     plot.plot(times, values, marker="braille")
     plot.ylim(0, top)
     plot.yticks([0, top], ["0 ", f"{top:,.0f} "])
-    ticks = sorted({round(times[0] + (times[-1] - times[0]) * part / 3) for part in range(4)})
+    ticks: list[float] = sorted({round(times[0] + (times[-1] - times[0]) * part / 3) for part in range(4)})
     plot.xticks(ticks, [str(tick) for tick in ticks])
     return [[(" " + line, "accent" if row < height - 1 else "faint")] for row, line in enumerate(_built(plot))]
 
