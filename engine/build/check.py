@@ -51,6 +51,8 @@ class Group:
 @dataclass(frozen=True)
 class Check:
     eras: list[str]  # whose text was dealt
+    documents: int
+    units: int
     untested: str  # why no word could be marked as moved, if none could
     unchanged: Unchanged
     planted: int
@@ -68,9 +70,9 @@ def check(study: Study, monitor: Monitor, jobs: int | None = None, seed: int = 1
     """Uses the text of the first and last eras, so that the dealt eras are of the size that the study compares."""
     with workbench() as bench:
         trial = Trial(study, bench, monitor, jobs, seed)
-        monitor.note("First build: documents dealt at random.")
+        monitor.note("First build: whole units dealt at random.")
         unchanged = trial.unchanged()
-        monitor.note("Second build: the same, with changes planted.")
+        monitor.note("Second build: documents dealt at random, with changes planted.")
         return trial.planted(unchanged)
 
 
@@ -80,24 +82,26 @@ class Trial:
             raise SemdriftError("A check is unavailable: this study has no text; build it from its corpus first.")
         self._bench, self._monitor, self._jobs, self._store = bench, monitor, jobs, Store(bench / "stages")
         self._recipe = replace(study.recipe, controls=max(1, study.recipe.controls), seed=study.recipe.seed + seed)
-        self._random = random_for("check", seed)
-        eras, vocabulary = study.pair(), study.tables.vocabulary
-        self._names, texts = [study.eras[era] for era in eras], [study.tables.text(era) for era in eras]
-        cut = blocks(texts)
-        hands = deal(np.bincount(cut["unit"], cut["size"]), [1, 1], self._random)[cut["unit"]]  # whole units
-        ids, words = [vocabulary.era_ids(era) for era in eras], vocabulary.words.first()
-        for hand, key in enumerate(("first", "second")):
-            write = partial(
-                write_hand, hand=cut[hands == hand], texts=texts, shared_ids=ids, words=words, tick=monitor.tick
-            )
-            self._store.ensure(key, bench, write)
+        self._seed, self._random, self._study = seed, random_for("check", seed), study
+        self._texts = [study.tables.text(era) for era in study.pair()]
 
-    def _build(self, second: str) -> Tables:
-        texts = {"first": "first", "second": second}
-        return Pipeline(self._store, self._bench, texts, self._recipe, self._monitor).run(self._jobs, pairs_only=True)
+    def _deal(self, by: str) -> list[str]:
+        """Two text stages, of whole units or of single documents. What is dealt whole is one witness."""
+        cut, vocabulary = blocks(self._texts), self._study.tables.vocabulary
+        cut["unit"] = cut[by]
+        hands = deal(np.bincount(cut["unit"], cut["size"]), [1, 1], random_for("deal", self._seed))[cut["unit"]]
+        ids, words = [vocabulary.era_ids(era) for era in self._study.pair()], vocabulary.words.first()
+        write = partial(write_hand, texts=self._texts, shared_ids=ids, words=words, tick=self._monitor.tick)
+        for hand in (0, 1):
+            self._store.ensure(f"{by}-{hand}", self._bench, partial(write, hand=cut[hands == hand]))
+        return [f"{by}-0", f"{by}-1"]
+
+    def _build(self, first: str, second: str) -> Tables:
+        pipeline = Pipeline(self._store, self._bench, {"first": first, "second": second}, self._recipe, self._monitor)
+        return pipeline.run(self._jobs, pairs_only=True)
 
     def unchanged(self) -> Unchanged:
-        tables = self._build("second")
+        tables = self._build(*self._deal("unit"))
         words, table = tables.pair(0, 1)["words"][:], tables.pair(0, 1)["table"][:]
         return Unchanged(
             len(words),
@@ -107,16 +111,15 @@ class Trial:
         )
 
     def planted(self, unchanged: Unchanged) -> Check:
-        first, second = EraText(self._store["first"]), EraText(self._store["second"])
+        keys = self._deal("document")
+        first, second = (EraText(self._store[key]) for key in keys)
         words, in_first = second.words.first(), dict(zip(first.words.first(), first.counts.tolist(), strict=True))
-        first_counts, usable = (
-            np.array([in_first.get(word, 0) for word in words]),
-            np.array(list(map(is_lexical, words))),
-        )
+        first_counts = np.array([in_first.get(word, 0) for word in words])
+        usable = np.array(list(map(is_lexical, words)))
         planting = choose(first_counts, second.counts, usable, self._recipe.rank_min_count, self._random)
         write = partial(write_planted, text=second, planting=planting, random=self._random, tick=self._monitor.tick)
         self._store.ensure("planted", self._bench, write)
-        tables = self._build("planted")
+        tables = self._build(keys[0], "planted")
 
         ranked, table = tables.pair(0, 1)["words"][:], tables.pair(0, 1)["table"][:]
         ids = tables.vocabulary.ids_of(words)
@@ -130,7 +133,9 @@ class Trial:
             tally = len(own), int(np.isin(own, ranked).sum()), int(np.isin(own, moved).sum())
             groups.append(Group(change, uses, *tally, None if p is None else int(np.sum(p < ALPHA))))
         return Check(
-            self._names,
+            [self._study.eras[era] for era in self._study.pair()],
+            sum(len(text.units) for text in self._texts),
+            sum(len(np.unique(text.units)) for text in self._texts),
             tables.why_untested(0, 1),
             unchanged,
             len(targets),

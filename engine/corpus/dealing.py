@@ -10,13 +10,13 @@ from .text import CHUNK, EraText, TextWriter, batches, spans
 BLOCK = 10_000  # tokens
 
 # A block is a run of whole sentences from one document.
-_BLOCK = np.dtype([("era", np.int32), ("first", np.int64), ("end", np.int64), ("size", np.int64), ("unit", np.int64)])
+_BLOCK = np.dtype([(name, np.int64) for name in ("era", "first", "end", "size", "document", "unit")])
 
 
 def blocks(texts: Sequence[EraText]) -> np.ndarray:
     """Documents, with the long ones cut. A small corpus gets smaller blocks, or a deal would mix nothing."""
     longest = max(1, min(BLOCK, min(len(text.ids) for text in texts) // 20))
-    found, units = [], 0
+    found, units, earlier = [], 0, 0
     for era, text in enumerate(texts):
         starts = text.sentence_starts
         documents = text.documents_at(starts[:-1])
@@ -25,7 +25,9 @@ def blocks(texts: Sequence[EraText]) -> np.ndarray:
         cut = np.zeros(len(first), _BLOCK)
         cut["era"], cut["first"], cut["end"] = era, first, np.r_[first[1:], len(documents)]
         cut["size"], cut["unit"] = starts[cut["end"]] - starts[first], units + text.units[documents[first]]
+        cut["document"] = earlier + documents[first]
         found.append(cut)
+        earlier += len(text.units)
         units += int(text.units.max()) + 1
     return np.concatenate(found)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def command(name: str, seed: int, jobs: int | None, form: str) -> None:
     """Measure how small a change this corpus can reveal.
 
-    Deals the first and last eras' documents at random and builds twice: as dealt, and with changes planted.
+    Deals the first and last eras' text at random and builds twice: unchanged, and with changes planted.
 
     \b
     Example:
@@ -50,6 +50,11 @@ def _lines(result: "Check") -> Iterator[str]:
         f"  Average precision of the ranking: {shown(result.average_precision, '.2f')}, "
         f"against {shown(result.plain_average_precision, '.2f')} for one run's plain drift."
     )
+    if result.units < result.documents:
+        yield (
+            f"  This is the best case: here {result.documents:,} documents are independent witnesses, "
+            f"where the study has {result.units:,} authors or works."
+        )
     rows = [
         [g.change, g.uses, str(g.words), str(g.ranked), str(g.moved), shown(g.p_below_05, "d")] for g in result.groups
     ]
