@@ -62,7 +62,8 @@ def _embeddings(tables: Tables, manifest: Record) -> list[str]:
         return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
     model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
     usual = values(named_recipe(name))
-    changes = ", ".join(f"{key} = {value}" for key, value in values(recipe).items() if value != usual[key])
+    own = {key: value for key, value in values(recipe).items() if value != usual[key]}
+    changes = "; ".join(f"{key} = {', '.join(v) if isinstance(v, list) else v}" for key, v in own.items())
     return [
         f"A skip-gram {model} model was trained on each era alone with the {recipe.trainer} trainer: "
         f"{recipe.dimensions} dimensions, window {recipe.window}, {recipe.negative} negatives, "

@@ -115,7 +115,7 @@ def _meeting(text: EraText, positions: np.ndarray, others: np.ndarray) -> np.nda
 
 
 def _most_typical_first(tables: Tables, uses: EraUses, era: int, positions: np.ndarray) -> np.ndarray:
-    """By the cosine of each use's context to the mean context of all of them."""
+    """By the cosine of each use's context to the mean context of all of them. Headings and scraps count less."""
     if not len(positions):
         return positions
     vectors = tables.space.mean(era)  # its rows are the text's first ids
@@ -124,7 +124,8 @@ def _most_typical_first(tables: Tables, uses: EraUses, era: int, positions: np.n
     around = np.where(inside, around, 0)
     weights = context_weights(uses.text.counts[around], len(uses.text.ids)) * inside
     contexts = unit((weights[:, None, :] @ vectors[around])[:, 0])
-    return positions[np.argsort(-(contexts @ contexts.sum(axis=0)), kind="stable")]
+    fullness = np.minimum(inside.sum(axis=1) / tables.recipe.window, 1)
+    return positions[np.argsort(-(contexts @ contexts.sum(axis=0)) * fullness, kind="stable")]
 
 
 @lru_cache(maxsize=4)

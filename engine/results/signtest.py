@@ -79,7 +79,7 @@ class SignTest:
     def summary(self) -> str:
         if self.p is None or not self.hits_range:
             return "No shift can be tested." if self.shifts else "This study has no shifts."
-        runs = f"; {self.hits_range[0]} to {self.hits_range[1]} in single runs" if self.runs > 1 else ""
+        runs = f"; {self.hits_range[0]}–{self.hits_range[1]} by run" if self.runs > 1 else ""
         return f"{counted(self.hits, 'hit')} of {self.tested}, p = {self.p:.2g} ({self.label}){runs}"
 
     def rows(self) -> list[Row]:

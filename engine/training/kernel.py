@@ -35,8 +35,8 @@ _step = njit(forceinline=True, **_OPTIONS)
 def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compiled once per machine, into the user's cache. numba would not notice a change to simd.py by itself."""
     usual = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
-    folder = cache_folder() / "compiled" / file_hash(Path(__file__).with_name("simd.py"))[:12]
-    config.CACHE_DIR = usual or str(folder)  # pyright: ignore[reportAttributeAccessIssue]
+    folder = Path(usual or cache_folder() / "compiled") / file_hash(Path(__file__).with_name("simd.py"))[:12]
+    config.CACHE_DIR = str(folder)  # pyright: ignore[reportAttributeAccessIssue]
     try:
         return njit(nogil=True, cache=True, **_OPTIONS)(function)
     finally:

@@ -9,6 +9,7 @@ Line = list[tuple[str, str]]
 
 ROLES = ("strong", "faint", "accent", "good", "bad", "warning", "cursor", "title")
 VERDICT_ROLES = {"moved": "bad", "slight": "warning", "noise": "good", "untested": "faint"}
+_BLOCKS = frozenset("░▒█")
 
 
 def measure_as_terminals_do() -> None:
@@ -61,7 +62,8 @@ def abreast(columns: Sequence[Sequence[Line]], width: int, divider: str = "") ->
 
 
 def highlighted(line: Line) -> Line:
-    return [("".join(text for text, _ in line), "cursor")]
+    """A bar keeps its colours, since in reverse it would read as its own gap."""
+    return [(text, role if _BLOCKS.intersection(text) else "cursor") for text, role in line]
 
 
 def short(value: float | None) -> str:

@@ -47,11 +47,12 @@ class ShiftPane(Pane, Steerable):
 
     def _pulls(self, shift: ShiftResult, width: int) -> list[Line]:
         pulls = self.study.pulls(shift.shift)
-        scale, half = max(abs(pull or 0) for pull in pulls.values()) or 1, max(1, (width - 24) // 2)
-        lines = [[(f" {'Pull in each era':<20}{'old │ new':^{2 * half + 1}}", "strong")]]
+        scale, half = max(abs(pull or 0) for pull in pulls.values()) or 1, max(1, (width - 22) // 2)
+        lines = [[(f" {'Pull in each era':<18}{'old │ new':^{2 * half + 1}}", "strong")]]
         for era, pull in pulls.items():
             role = "" if era in (shift.start, shift.end) else "faint"
-            lines.append([(f" {fit(era, 13)}{shown(pull, '+.2f'):>6} ", role), *signed_bar(pull, half, scale, role)])
+            bar = [("no word or no anchor", "faint")] if pull is None else signed_bar(pull, half, scale, role)
+            lines.append([(f" {fit(era, 11)}{shown(pull, '+.2f'):>6} ", role), *bar])
         return lines
 
     def _anchors(self, shift: ShiftResult) -> list[Line]:

@@ -49,7 +49,7 @@ class TrajectoryPane(Pane, Steerable):
     def _table(self, course: Trajectory, eras: list[int], width: int) -> list[Line]:
         alike = self.study.similarity(course.word, self._other) if self._other else {}
         names = min(16, max(map(cells, self.study.eras)))
-        bar = max(0, min(24, width - names - 52 - 10 * bool(alike)))
+        bar = max(0, min(24, width - names - 54 - 10 * bool(alike)))
         scale = max(1, *(step.drift or 0 for step in course.steps))
         other = fit(f"~{self._other}", 10, right=True) if alike else ""
         lines = [[(f"    {'era':<{names}} per million{other} from first  step", "faint")]]

@@ -1,0 +1,122 @@
+import csv
+import gzip
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora import read, words_by_era, write_table
+from semdrift_tui import SemdriftError
+from semdrift_tui.engine.corpus.dates import year_of
+
+ROWS = [
+    {"Year": 1950, "Speaker": "A", "Party": "Whig", "Text": 'Café, "said" he;\nagain'},
+    {"Year": 1960, "Speaker": "A", "Party": "Tory", "Text": "tea"},
+    {"Year": 1987, "Speaker": "B", "Party": "Whig", "Text": "naïve tea"},
+]
+ERAS = "1950-1979,1980-"
+CLEAN = {"1950-1979": {"café": 1, "said": 1, "he": 1, "again": 1, "tea": 1}, "1980-": {"naïve": 1, "tea": 1}}
+WRITERS = {
+    "a.csv": lambda frame, path: frame.to_csv(path),
+    "a.csv.gz": lambda frame, path: frame.to_csv(path, index=False),
+    "a.tsv": lambda frame, path: frame.to_csv(path, sep="\t", index=False),
+    "a.jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "records.json": lambda frame, path: frame.to_json(path, orient="records"),
+    "columns.json": lambda frame, path: frame.to_json(path),
+    "a.parquet": lambda frame, path: frame.to_parquet(path),
+    "a.xlsx": lambda frame, path: frame.to_excel(path, startrow=2),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("as_dates", [False, True])
+@pytest.mark.filterwarnings("ignore:The default 'epoch' date format")
+def test_every_format_gives_the_same_corpus(home, name, as_dates):
+    frame = pd.DataFrame(ROWS)
+    if as_dates:
+        frame["Year"] = pd.to_datetime(frame["Year"], format="%Y")
+    WRITERS[name](frame, home / name)
+    assert words_by_era(name, eras=ERAS) == CLEAN
+    assert read(name, eras=ERAS).eras[0].units == 1
+
+
+@given(
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    delimiter=st.sampled_from(",;\t|"),
+    ending=st.sampled_from(["\n", "\r\n"]),
+    quoting=st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
+    above=st.sampled_from(["", "\n", "Speeches, 1950 to 1987\n\n", "Text\n"]),
+    case=st.sampled_from([str.upper, str.lower]),
+    date=st.sampled_from(["{}", "{}.0", "{}-03-04", "4/3/{}", "March 4, {}", "{}0304"]),
+)
+def test_a_table_as_saved_gives_the_clean_result(home, encoding, delimiter, ending, quoting, above, case, date):
+    rows = [{case(key): value for key, value in (row | {"Year": date.format(row["Year"])}).items()} for row in ROWS]
+    rows.insert(1, dict.fromkeys(rows[0], ""))
+    path = write_table(home / "a.csv", rows, delimiter=delimiter, lineterminator=ending, quoting=quoting)
+    path.write_bytes((above + path.read_bytes().decode() + ending).encode(encoding))
+    assert words_by_era(path, eras=ERAS) == CLEAN
+
+
+def test_a_cell_may_hold_a_million_characters(home):
+    path = write_table(home / "a.csv", [{"year": 1950, "text": "word " * 250_000}, {"year": 1990, "text": "x"}])
+    assert words_by_era(path, eras=ERAS)["1950-1979"] == {"word": 250_000}
+
+
+def test_eras_may_be_labels_and_rows_may_be_filtered(home):
+    path = write_table(home / "a.csv", ROWS)
+    assert list(words_by_era(path, eras="whig,tory", corpus={"era_column": "party"})) == ["whig", "tory"]
+    found = read(path, eras=ERAS, corpus={"where": ["party=whig"]})
+    assert found.skipped == [("a.csv row 3", "left out by the filter on party")]
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("every:25", ["1950-1974", "1975-1999"]),
+        ("equal:3", ["1950", "1960", "1987"]),
+        ("-1955,1956-", ["-1955", "1956-"]),
+        ("then=1950-1969,now=1970-1999", ["then", "now"]),
+        ("", ["1950", "1960-1987"]),
+    ],
+)
+def test_eras_are_made_from_dates(home, written, names):
+    assert list(words_by_era(write_table(home / "a.csv", ROWS), eras=written)) == names
+
+
+def test_years_before_the_common_era(home):
+    path = write_table(home / "a.csv", [{"date": "400 BCE", "text": "old"}, {"date": "AD 50", "text": "new"}])
+    assert list(words_by_era(path, eras="500-200BCE,199BCE-100CE").values()) == [{"old": 1}, {"new": 1}]
+
+
+@given(st.dates().filter(lambda day: 1000 <= day.year < 2100), st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%b %d, %Y"]))
+def test_the_year_is_found_in_any_spelling_of_a_date(day, spelling):
+    assert year_of(day.strftime(spelling)) == day.year
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.csv", b"year,words\n1950,a", "no column 'text'.*--text-column"),
+        ("a.csv", b"date,text\n4/3/87,a", "'4/3/87' in a.csv row 2 has no clear year"),
+        ("a.csv", b"year,text\n1950,a,b", "Row 2 .* more cells"),
+        ("a.csv", b'year,text\n1950,"a\n1990,b', "stray quotation mark"),
+        ("a.jsonl", b'{"year": 1950, "text": "a"}\n{', "Line 2 .* not JSON"),
+        ("a.xlsx", b"nonsense", "Could not read a.xlsx"),
+        ("a.parquet", b"nonsense", "Could not read a.parquet"),
+        ("a.csv.gz", gzip.compress(b"year,text\n1950,a")[:-9], "Could not read a.csv.gz"),
+    ],
+)
+def test_a_broken_table_is_refused_with_its_cause(home, name, data, message):
+    (home / name).write_bytes(data)
+    with pytest.raises(SemdriftError, match=message):
+        read(name, eras=ERAS)
+
+
+@pytest.mark.parametrize(
+    ("eras", "message"),
+    [("1950-1980,1980-1999", "overlap"), ("1990-1950,2000-", "ends before"), ("equal:500", "limit is 200")],
+)
+def test_impossible_eras_are_refused(home, eras, message):
+    with pytest.raises(SemdriftError, match=message):
+        read(write_table(home / "a.csv", ROWS), eras=eras)

@@ -1,0 +1,178 @@
+import numpy as np
+import pytest
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import cosine
+
+from corpora import GUESTS, QUICK, SHIFTS, TOPICS, documents, write_folder, write_table
+from semdrift_tui import SemdriftError, Shift, build
+from semdrift_tui.engine.comparison import compare, is_spelled_alike
+from semdrift_tui.engine.training.job import TrainingJob
+
+
+def trained(study, era, run):
+    """An era's vectors as they left the trainer, by word, at unit length."""
+    tables = study.tables
+    job = TrainingJob.of(tables.store, None, tables.keys["text"][era], study.recipe, study.eras[era], run)
+    vectors = np.load(tables.store[job.key].folder / "vectors.npy").astype(float)
+    return dict(zip(tables.text(era).words.first(), vectors / np.linalg.norm(vectors, axis=1)[:, None], strict=False))
+
+
+@pytest.mark.parametrize("centre", [True, False])
+def test_drift_second_order_and_delta_agree_with_scipy_from_the_raw_vectors(corpus, centre):
+    study = build(corpus, settings=QUICK | {"centre": centre})
+    drifts, second_orders, deltas = [], [], []
+    for run in range(2):
+        eras = [trained(study, era, run) for era in range(3)]
+        shared = sorted(set(eras[0]).intersection(*eras))
+        a, b = (np.array([era[word] for word in shared]) for era in (eras[0], eras[2]))
+        a, b = (own - centre * own.mean(axis=0) for own in (a, b))
+        a, b = (own / np.linalg.norm(own, axis=1)[:, None] for own in (a, b))
+        mouse, old, new = shared.index("mouse"), np.isin(shared, ["cat", "rat"]), np.isin(shared, ["disk", "file"])
+        drifts.append(cosine(a[mouse] @ orthogonal_procrustes(a, b)[0], b[mouse]))
+        union = sorted({word for own in (a, b) for word in np.argsort(-own @ own[mouse])[1:26]})
+        second_orders.append(cosine(a[union] @ a[mouse], b[union] @ b[mouse]))
+        pulls = [cosine(own[mouse], own[old].mean(0)) - cosine(own[mouse], own[new].mean(0)) for own in (a, b)]
+        deltas.append(pulls[1] - pulls[0])
+    change, test = study.change("mouse"), study.sign_test([Shift("mouse", ("cat", "rat"), ("disk", "file"))])
+    assert (change.drift, change.drift_spread) == pytest.approx((np.mean(drifts), np.std(drifts, ddof=1)), abs=1e-3)
+    assert change.second_order == pytest.approx(np.mean(second_orders), abs=1e-3)
+    assert test.shifts[0].delta == pytest.approx(np.mean(deltas), abs=1e-3)
+
+
+def test_the_words_that_moved_come_first_and_noise_comes_last(study):
+    table = study.ranking()
+    assert set(table["word"][:2]) == {"mouse", "cloud"}
+    assert list(table["verdict"][:2]) == ["moved"] * 2
+    assert list(table["verdict"] == "noise") == sorted(table["verdict"] == "noise")
+    assert np.allclose(table["excess"], table["drift"] - table["noise_floor"], atol=1e-5)
+    assert study.rank("early", "middle").verdicts["moved"] == 0
+
+
+def test_rankings_sort_filter_and_list(study):
+    def words(**options):
+        return [change.word for change in study.rank(**options).top()]
+
+    assert study.ranking(by="second_order")["second_order"].is_monotonic_decreasing
+    assert study.ranking(least=True)["drift"].is_monotonic_increasing
+    assert (words(show="arrived"), words(show="vanished")) == (["blog"], ["thou"])
+    assert words(show="watch") == ["mouse", "guṇa", "zeppelin"]
+    assert (words(containing="GUN"), words(min_count=1000)) == (["guṇa"], ["the"])
+    assert (study.rank().covered, study.rank().too_rare) == (83, 3)
+
+
+def test_absent_rare_and_stable_words_never_look_alike(study):
+    assert [era.lack for era in study.word("seldom").eras[:2]] == ["too rare (3 uses, needs 5)", "not in this era"]
+    assert (study.change("thou").reason, study.change("thou").drift) == ("not in late", None)
+    assert study.drift("thou") == study.drift("thou", "early", "middle") > 0
+    assert "not proof" in study.word("bread").meaning
+
+
+def test_neighbours_say_who_arrived_and_how_many_runs_agree(study):
+    table = study.neighbours("mouse", "late")
+    assert set(table["word"]) <= {*TOPICS["computing"].split(), "cloud", "blog"}
+    assert table["arrived"].all() and table["similarity"].is_monotonic_decreasing
+    assert table["runs"].max() == 2
+    assert study.similarity("mouse", table["word"][0])["late"] == pytest.approx(table["similarity"][0], abs=1e-5)
+
+
+def test_search_is_blind_to_case_and_accents_and_forgives_a_typo(study):
+    assert study.search("GUNA")[0].word == study.word("guna").word == "guṇa"
+    assert [(match.word, match.near) for match in study.search("keybaord")] == [("keyboard", True)]
+    with pytest.raises(SemdriftError, match="did you mean mouse"):
+        study.word("mousse")
+
+
+def test_passages_are_the_corpuss_own_sentences_with_their_sources(study):
+    by_year = {str(document["year"]): document for document in documents()}
+    passages = study.quote("mouse", 4, near="cat") + study.quote("mouse", 4)
+    assert [passage.era for passage in passages[:9]] == ["early"] * 4 + ["middle"] * 4 + ["early"]
+    for passage in passages:
+        assert passage.keyword == "mouse"
+        assert passage.text in by_year[passage.date]["text"]
+        assert passage.author == by_year[passage.date]["author"]
+    assert all("cat" in passage.text for passage in passages[:8])
+
+
+def test_a_concordance_holds_each_use_once(study):
+    concordance = study.concordance("the", "late")
+    uses = [concordance.get(place) for place in range(len(concordance))]
+    assert len({(use.text, use.date) for use in uses}) == study.word("the").eras[2].count == 1200
+    assert uses[0].text in concordance.get(0, context=1).text != uses[0].text
+
+
+def test_a_trajectory_marks_the_largest_step(study):
+    course, text = study.trajectory("mouse"), next(documents())["text"]
+    assert course.largest_step.end == "late"
+    assert course.by_year[1900] == pytest.approx(1e6 * text.count("mouse") / len(text.split()))
+
+
+def test_warnings_name_a_heavy_unit_a_fixed_phrase_and_a_jump_in_rate(home):
+    rows = list(documents())
+    rows[-1]["text"] += " The harp seal." * 900
+    warnings = " ".join(build(write_table(home / "a.csv", rows), eras="equal:2", settings=QUICK).word("harp").warnings)
+    assert "writer-2-5 has" in warnings and "“harp seal” makes up" in warnings
+    study = build(home / "a.csv", eras="1900-1939,1990-", settings=QUICK)
+    assert "Its rate rose" in " ".join(study.word("harp").warnings)
+
+
+def test_masks_are_never_ranked_or_shown_and_a_search_says_so(corpus):
+    study = build(corpus, settings=QUICK | {"mask_names": ["cat"]})
+    assert "<name>" not in {*study.ranking()["word"], *study.neighbours("dog")["word"]}
+    with pytest.raises(SemdriftError, match="'cat' was masked"):
+        study.word("cat")
+
+
+def test_with_no_control_the_noise_figures_are_absent_not_zero(corpus):
+    ranking = build(corpus, settings=QUICK | {"controls": 0, "runs": 1}).rank()
+    top = ranking[0]
+    assert (top.noise_floor, top.excess, top.q, top.drift_spread, top.verdict) == (None, None, None, None, "untested")
+    assert ranking.query.by == "drift"
+
+
+def test_with_few_units_nothing_is_tested_and_the_ranking_says_why(home):
+    ranking = build(write_folder(home / "few", per_era=2, sentences=500), settings=QUICK).rank()
+    assert ranking.verdicts["untested"] == ranking.covered
+    assert "may belong to them" in ranking.notes[1]
+
+
+def test_another_pair_of_eras_is_computed_once_and_kept(home):
+    study = build(write_folder(home / "four", names="abcd", guests=[*GUESTS, GUESTS[2]]), settings=QUICK)
+    assert not study.tables.has_pair(1, 3)
+    assert study.change("mouse", "b", "d").verdict == "moved"
+    assert study.tables.afresh().has_pair(1, 3)
+
+
+def test_the_sign_test_counts_neither_foils_nor_untestable_shifts(study):
+    test = study.sign_test()
+    assert (test.hits, test.tested, test.p, test.hits_range) == (2, 2, 0.25, [2, 2])
+    assert list(test.table["outcome"]) == ["hit", "hit", "untestable", "foil"]
+    mouse, cloud, blog, _ = test.shifts
+    assert (mouse.runs_agree, mouse.turns_on, blog.reason) == (2, (), "blog is not in early")
+    assert mouse.percentile > 95
+    assert [anchor.word for anchor in cloud.anchors if not anchor.used] == ["unicorn", "blog"]
+
+
+def test_the_sanskrit_rule_uses_whichever_anchors_each_era_has(corpus):
+    shift = Shift("rodent", ("cat", "thou"), ("disk", "blog"), target_forms=("seldom", "mouse"))
+    result = build(corpus, settings=QUICK | {"anchors": "each"}).sign_test([shift]).shifts[0]
+    assert result.hit and all(anchor.used for anchor in result.anchors)
+
+
+def test_predictions_made_after_a_look_are_labelled(study, home):
+    assert study.sign_test().label == "all declared at the first build"
+    (home / "later.csv").write_text(
+        SHIFTS.replace("cat rat vole", "cat") + "harp,,,drum,ship,\nfox,,,dog,ship,exploratory"
+    )
+    for test in (study.sign_test("later.csv"), build("talks", shifts="later.csv").sign_test()):
+        assert (test.label, test.tested) == ("1 added, 1 edited after the first build", 3)
+        assert test.shifts[0].turns_on == ("cat",)
+
+
+def test_a_comparison_names_what_differs(study):
+    other = build("talks", name="other", settings={"model": "fasttext", "window": 3})
+    comparison = compare([study, other])
+    assert comparison.differences == ["model", "window"]
+    assert "More than one setting differs" in comparison.note
+    assert [(variant.common_hits, variant.common_tested) for variant in comparison.studies] == [(2, 2)] * 2
+    assert comparison.rankings[0].shared_words == 83
+    assert is_spelled_alike("asura", "asurāḥ") and not is_spelled_alike("asura", "daitya")

@@ -1,0 +1,215 @@
+import asyncio
+import random
+import shutil
+from contextlib import asynccontextmanager
+
+import pytest
+from textual import events
+
+from corpora import GUESTS, QUICK, documents, write_folder, write_table
+from semdrift_tui import build, open_study
+from semdrift_tui.cache.manifests import study_names
+from semdrift_tui.engine.opening import first_move
+from semdrift_tui.engine.plan import load_plans
+from semdrift_tui.engine.shifts import read_shifts
+from semdrift_tui.tui.explorer.app import Explorer
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.pilot.pause()
+        return self.screen
+
+    async def until(self, text):
+        async with asyncio.timeout(60):
+            while text not in self.screen:
+                await self.pilot.pause(0.02)
+        return self.screen
+
+
+@asynccontextmanager
+async def exploring(first, size=(80, 24)):
+    async with Explorer(first).run_test(size=size) as pilot:
+        await pilot.pause()
+        yield User(pilot)
+
+
+async def test_search_to_neighbours_and_back(study):
+    async with exploring(study) as user:
+        assert "guṇa" in await user.press(*"/GUNA")
+        assert "dharma" in await user.press("enter")
+        await user.press("enter")
+        assert user.app.screen.place.word == study.word("guṇa").eras[-1].neighbours[0].word
+        assert "━ guṇa ★" in await user.press("escape")
+        assert "━ guṇa" not in await user.press("]")
+        assert "near match" in await user.press(*"/keybaord")
+        shown = await user.press("ctrl+u", *"seldom", "enter")
+        assert "too rare (3" in shown and "not in this era" in shown
+
+
+async def test_the_neighbours_follow_the_rankings_and_one_key_gives_the_sentences(study):
+    second = study.rank()[1].word
+    async with exploring(study) as user:
+        assert "83 words ranked" in user.screen and "Moved: it drifted beyond the noise band" in user.screen
+        assert f"─ {second} " in await user.press("j")
+        shown = await user.press("p")
+        assert f"Passages: {second}" in shown and "writer-2-" in shown
+        assert await user.press("enter") != shown
+        assert f"{second} with disk" in await user.press("m", *"disk", "enter")
+        assert "they never meet" in user.screen
+
+
+async def test_rankings_sort_filter_and_list(study):
+    async with exploring(study) as user:
+        assert "Most moved by drift" in await user.press("b")
+        assert "Least moved by second-order" in await user.press("b", "o")
+        assert "1/1" in await user.press(*"fmous", "enter")
+        await user.press("f", "ctrl+u", "enter")
+        assert "zeppelin" in await user.press("right")
+        assert "not in this study" in await user.press("G")
+        assert "blog" in await user.press("right")
+        assert "thou" in await user.press("right")
+        assert "moved · 1/" in await user.press("right", "v")
+        assert "middle → late" in await user.press("e", "down", "enter", "enter")
+
+
+async def test_a_trial_is_exploratory_and_never_joins_the_test(study, home):
+    async with exploring(study) as user:
+        assert "2 hits of 2, p = 0.25" in await user.press("4")
+        assert "not in early" in await user.press("down", "enter")
+        shown = await user.press("a", *"rain", "enter", *"disk", "enter")
+        assert "exploratory" in shown and "2 hits of 2" in shown
+        await user.press("W", "enter")
+    assert [(shift.word, shift.role) for shift in read_shifts(home / "trials.csv")] == [("cloud", "exploratory")]
+
+
+async def test_trajectory_and_similarity(study):
+    async with exploring(study) as user:
+        assert "◀ largest" in await user.press("t")
+        assert "~cat" in await user.press("m", *"cat", "enter")
+        assert "not in this study" in await user.press("m", "z", "z", "z", "enter")
+
+
+async def test_watch_list_notes_and_theme_are_kept(study):
+    async with exploring(study) as user:
+        await user.press(*"/harp", "enter", "w", "n", *"[/] a note", "enter", "T")
+        assert "harp" in study.notebook.watched()
+    async with exploring(open_study("talks")) as user:
+        assert "[/] a note" in await user.press(*"/harp", "enter")
+        assert not user.app.current_theme.dark
+
+
+async def test_help_card_palette_copy_and_save(study, home):
+    async with exploring(study) as user:
+        assert "Filter by verdict" in await user.press("?")
+        assert "What can mislead" in await user.press("escape", "i", "G")
+        await user.press("escape", "y", "S", "enter")
+        assert "Most moved" in user.app.clipboard
+        assert "exists already" in await user.press("S", "enter")
+        await user.press("ctrl+p", *"model card")
+        await user.until("Key: i")
+        await user.press("enter")
+        await user.until("Embeddings")
+    assert (home / "rankings.csv").read_text().count("\n") == 84
+
+
+async def test_the_mouse_picks_tabs_and_rows(study):
+    async with exploring(study) as user:
+        await user.pilot.click("#rankings", offset=(5, 4))
+        await user.pilot.pause()
+        assert user.app.screen.place.word == study.rank()[2].word
+        await user.pilot.click("#tabs", offset=(35, 0))
+        assert "2 hits of 2" in await user.press()
+
+
+async def test_a_study_is_started_from_a_path_with_a_preview_and_then_compared(study, built, home):
+    shutil.copy(built / "talks.csv", home / "b.csv")
+    async with exploring(study) as user:
+        assert "3 eras, early → late" in await user.press("s")
+        await user.press("down", "enter", *"b.csv", "enter")
+        assert "tokens" in await user.until("Press Enter to build")
+        await user.press("e", *"every:50", "enter")
+        await user.until("1950-1999")
+        await user.press("enter")
+        await user.until("Most moved")
+        assert user.app.screen.study.name == "b"
+
+
+async def test_variants_are_compared_in_the_explorer(study):
+    build("talks", name="wider", settings={"window": 3})
+    async with exploring(study) as user:
+        await user.press("c")
+        assert "wider" in await user.until("Only window differs")
+
+
+async def test_a_build_shows_progress_and_can_be_cancelled(corpus):
+    async with exploring(load_plans(corpus, {"settings": {"epochs": 1000, "runs": 100}})) as user:
+        await user.until("left")
+        assert "Start a study from a path" in await user.press("escape")
+    assert study_names() == []
+
+
+def test_the_first_start_builds_the_demo_and_later_ones_list_the_studies(corpus):
+    assert first_move(None, {})[0].name == "demo"
+    build(corpus, settings=QUICK)
+    assert first_move(None, {}) is None
+
+
+async def test_many_eras_scroll_with_the_first_pinned_and_a_new_pair_is_ranked_in_the_background(home):
+    names = [f"era{number}" for number in range(1, 9)]
+    study = build(write_folder(home / "long", names=names, guests=[GUESTS[0]] * 4 + [GUESTS[2]] * 4), settings=QUICK)
+    async with exploring(study) as user:
+        assert "era2 " not in await user.press("enter")
+        shown = await user.press(*["left"] * 6)
+        assert " era1 " in shown and "│era2" in shown and "│era8" not in shown
+        await user.press("r", "e", "down", "enter", "enter")
+        await user.until("by excess, era2 → era8")
+
+
+ODD = {"mouse": "[/]", "cat": "[bold]x", "dog": "\x1b[2Jy", "rat": "हिन्दी", "fox": "语言", "owl": "שלום"}
+
+
+@pytest.fixture
+def odd(home):
+    def respelled(text):
+        return " ".join(ODD.get(word, word) for word in text.replace(".", "\n").split(" "))
+
+    rows = [row | {"text": respelled(row["text"]), "author": f"[/{row['author']}\x07"} for row in documents()]
+    eras = "[/]=1900-1939,[b]=1940-"
+    return build(write_table(home / "odd.csv", rows), eras=eras, settings=QUICK | {"tokens": "given"})
+
+
+async def test_markup_and_escapes_show_as_text(odd):
+    async with exploring(odd, (160, 40)) as user:
+        shown = await user.press("/", "[", "/", "enter")
+        assert "━ [/] " in shown and "[bold]x" in shown and "�[2Jy" in shown
+        for key in "ptwe":
+            assert not set(await user.press(key)) & set("\x1b\x07")
+
+
+KEYS = [*"123456/rptewnaicbofvmjkhlgG[]?yT", "enter", "enter", "escape", "escape", "tab", "pagedown", "backspace"]
+
+
+@pytest.mark.parametrize("kind", ["study", "odd", "removed"])
+async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, kind):
+    study, chance = request.getfixturevalue("odd" if kind == "odd" else "study"), random.Random(kind)
+    async with exploring(open_study(study.name)) as user:
+        if kind == "removed":
+            shutil.rmtree(home / "cache")
+        for _ in range(30):
+            width, height = chance.choice([(80, 24), (200, 50), (20, 6), (3, 2), (60, 15)])
+            await user.pilot.resize_terminal(width, height)
+            for key in chance.choices(KEYS, k=25):
+                user.app.post_message(events.Key(key, key if len(key) == 1 else None))
+            await user.pilot.pause()
+            await user.pilot.click(offset=(chance.randrange(width), chance.randrange(height)))
+        await user.pilot.resize_terminal(80, 24)
+        assert "Quit" in await user.press("escape", "escape", "escape", "tab", "3")

@@ -1,0 +1,75 @@
+import json
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from corpora import QUICK, documents, write_table
+from semdrift_tui import build
+from semdrift_tui.tui.publish.exports import TABLES
+
+
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+def test_the_report_tells_the_studys_own_numbers_and_quotes_only_when_asked(study, home, run, name):
+    top = study.rank()[0]
+    run("export", "talks", name)
+    report, passage = (home / name).read_text(), study.quote(top.word, 1)[0]
+    for part in (f"“{top.word}” moved most (drift {top.drift:.2f}", "2 hits of 2", "zeppelin", "What can mislead"):
+        assert part in report
+    assert "http" not in report.replace("http-equiv", "")
+    assert passage.citation not in report
+    run("export", "talks", name, "--passages", 1, "--force")
+    assert passage.citation in (home / name).read_text()
+
+
+@pytest.mark.parametrize("name", ["report.html", "report.md", "figure.svg"])
+def test_markup_in_a_word_stays_text(home, run, name):
+    rows = [row | {"text": row["text"].replace("mouse", "<script>$x^$[a](b)")} for row in documents()]
+    build(write_table(home / "odd.csv", rows), eras="every:40", settings=QUICK | {"tokens": "given"})
+    assert run("export", "odd", name, "--word", "<script>$x^$[a](b)").status == 0
+    assert "script" in (text := (home / name).read_text())
+    assert "<script>" not in text
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_every_table_is_the_same_as_csv_and_json(study, home, run, table):
+    study.notebook.note("mouse", "a note")
+    for name in ("a.csv", "a.json"):
+        run("export", "talks", name, "--table", table, "--word", "mouse")
+    rows, sheet = json.loads((home / "a.json").read_text()), pd.read_csv("a.csv")
+    assert list(sheet.columns) == list(rows[0])
+    assert list(sheet.iloc[:, 0]) == [next(iter(row.values())) for row in rows]
+
+
+@pytest.mark.parametrize("options", [[], ["--word", "mouse"], ["--table", "ranking"]])
+def test_figures_are_svg_with_real_text_or_png(study, home, run, options):
+    for name in ("a.svg", "a.png"):
+        run("export", "talks", name, *options)
+    assert {"mouse", "cloud"} & set("".join(ElementTree.parse("a.svg").getroot().itertext()).replace(":", "").split())
+    assert (home / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("suffix", ["vec", "bin"])
+def test_gensim_loads_the_aligned_vectors_back(study, run, suffix):
+    models = pytest.importorskip("gensim.models")
+    run("export", "talks", f"v.{suffix}")
+    early, late = (
+        models.KeyedVectors.load_word2vec_format(f"v-{era}.{suffix}", binary=suffix == "bin")
+        for era in ("early", "late")
+    )
+    assert [word for word, _ in late.most_similar("guṇa", topn=5)] == list(study.neighbours("guṇa", "late")["word"][:5])
+    assert 1 - early["mouse"] @ late["mouse"] == pytest.approx(study.drift("mouse"), abs=0.05)
+
+
+def test_the_exported_study_file_rebuilds_the_study(study, run):
+    run("export", "talks", "again.toml")
+    again = build("again.toml", name="again")
+    assert (again.tables.keys, again.shifts) == (study.tables.keys, study.shifts)
+
+
+def test_an_existing_file_is_overwritten_only_when_asked(study, home, run):
+    (home / "a.csv").write_text("mine")
+    assert "--force" in run("export", "talks", "a.csv").err
+    assert (home / "a.csv").read_text() == "mine"
+    run("export", "talks", "a.csv", "--force")
+    assert "mouse" in (home / "a.csv").read_text()
