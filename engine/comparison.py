@@ -44,7 +44,7 @@ class Agreement:
     second: str
     shared_words: int
     spearman: float | None  # of their default rankings, on the words that both rank
-    top_shared: float | None  # of the top 100 among those words
+    top_shared: float | None  # of the top 100 among those words; with few, most are shared by chance
 
 
 @dataclass(frozen=True)
@@ -101,13 +101,14 @@ def _settings(study: Study) -> dict[str, Any]:
     settings, plan = values(study.recipe), study.manifest["plan"]
     ngrams = f"{settings.pop('min_n')}-{settings.pop('max_n')}"
     corpus = values(Reading()) | plan["corpus"] | {"metadata": ""}  # the corpus's fingerprint covers that table
-    return {
+    found = {
         "corpus": f"{Path(plan['source']).name} {study.manifest['corpus_hash'][:6]}".strip(),
         "eras": ",".join(study.eras),
         **corpus,
         **settings,
         **({"ngrams": ngrams} if study.recipe.model == "fasttext" else {}),
     }
+    return {key: " ".join(value) if isinstance(value, list) else value for key, value in found.items()}
 
 
 def _order(study: Study) -> dict[str, int]:
@@ -118,10 +119,8 @@ def _order(study: Study) -> dict[str, int]:
 def _agreement(first: str, second: str, orders: dict[str, dict[str, int]]) -> Agreement:
     shared = [word for word in orders[first] if word in orders[second]]
     a, b = (np.array([orders[name][word] for word in shared]) for name in (first, second))
-    top = min(TOP, len(shared))
-    return Agreement(
-        first, second, len(shared), spearman(a, b), float(np.mean(np.argsort(b)[:top] < top)) if top else None
-    )
+    top = float(np.mean(np.argsort(b)[:TOP] < TOP)) if len(shared) >= 2 * TOP else None
+    return Agreement(first, second, len(shared), spearman(a, b), top)
 
 
 def _spelled_alike(study: Study) -> float | None:

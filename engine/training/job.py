@@ -69,7 +69,7 @@ class TrainingJob:
             vectors = load_trainer(self.recipe.trainer).train(
                 EraText(self.store[self.text]), self.recipe, self.seed, advance
             )
-            if not np.isfinite(vectors).all():
+            if not np.abs(vectors).max(initial=0) < 1000:  # NaN fails this too
                 raise SemdriftError("Training ran out of bounds on this text; lower the window or negative setting.")
             stage["vectors"] = vectors
 

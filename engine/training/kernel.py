@@ -38,9 +38,18 @@ def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     folder = Path(usual or cache_folder() / "compiled") / file_hash(Path(__file__).with_name("simd.py"))[:12]
     config.CACHE_DIR = str(folder)  # pyright: ignore[reportAttributeAccessIssue]
     try:
-        return njit(nogil=True, cache=True, **_OPTIONS)(function)
+        compiled: Any = njit(nogil=True, cache=True, **_OPTIONS)(function)
     finally:
         config.CACHE_DIR = usual  # pyright: ignore[reportAttributeAccessIssue]
+
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except Exception:  # kernels raise nothing themselves, so the stored code is damaged
+            compiled.recompile()
+            return compiled(*arguments)
+
+    return call
 
 
 class Model(NamedTuple):

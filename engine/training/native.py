@@ -15,6 +15,7 @@ FIRST_RATE, LAST_RATE = 0.025, 0.0001  # gensim's
 OVERDRAW = 2
 
 _BATCH_WORK = 1 << 28  # tokens × dimensions × rows between two chances to stop
+_MOST_STEPS_ON_INPUT, _MOST_STEPS_ON_OUTPUT = 200, 20
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -58,13 +59,23 @@ def noise_words(counts: np.ndarray, size: int, random: np.random.Generator) -> n
     return np.searchsorted(ladder, steps * ladder[-1]).astype(np.int32)
 
 
+def rate_limit(counts: np.ndarray, recipe: Recipe) -> float:
+    """A factor for the learning rate: 1, unless the vocabulary is tiny or window × negative is huge.
+
+    A tile's steps are all taken from the same scores, so too many on one vector would overshoot and run away.
+    """
+    steps = (recipe.window + 1) * max(recipe.negative, 10)  # a repeated word piles up steps as negatives do
+    on_commonest = kernel.TILE * steps * counts[0] ** 0.75 / np.sum(counts**0.75)
+    return float(min(1, _MOST_STEPS_ON_INPUT / steps, _MOST_STEPS_ON_OUTPUT / on_commonest))
+
+
 def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
     random, words = np.random.default_rng(seed), text.frequent(recipe.min_count)
     is_fasttext = recipe.model == "fasttext"
     parts = with_ngrams(text.words.first(words), recipe.min_n, recipe.max_n) if is_fasttext else whole_words(words)
     model, negatives = new_model(parts, recipe.dimensions, random), OVERDRAW * recipe.negative
     work = new_workspace(model.width, recipe.window, negatives)
-    keep = keep_chances(text.counts, words, recipe.sample)
+    keep, limit = keep_chances(text.counts, words, recipe.sample), rate_limit(text.counts[:words], recipe)
     ids, starts = _read_only(text.ids[:]), text.sentence_starts
 
     batch = min(len(ids) // 8 + 1, _BATCH_WORK // (max(model.width, 100) * (negatives + recipe.window)))
@@ -83,7 +94,7 @@ def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndar
             length = kernel.subsample(ids, begins[first:last], ends[first:last], keep, draws, stream)
             reaches = random.integers(1, recipe.window + 1, length // kernel.TILE + 1)
             done = (epoch + offsets[[first, last]] / len(ids)) / recipe.epochs
-            rates = tuple((FIRST_RATE + (LAST_RATE - FIRST_RATE) * done).tolist())
+            rates = tuple((limit * (FIRST_RATE + (LAST_RATE - FIRST_RATE) * done)).tolist())
             some_noise = noise[random.integers(entries) :]
             kernel.train(model, work, stream, length, reaches, some_noise, negatives, 1 / OVERDRAW, rates)
             advance(tokens)

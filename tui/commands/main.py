@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 import click
+from click.shell_completion import CompletionItem
 
 from ...cache.errors import SemdriftError, UsageError
 from ..text import printable
@@ -18,6 +19,15 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f".{cmd_name}", __package__).command if cmd_name in COMMANDS else None
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """The first word may be a command or a SOURCE."""
+        from .output import complete_study
+
+        commands = super().shell_complete(ctx, incomplete)
+        return commands + [
+            item for item in complete_study(ctx, None, incomplete) if item.type != "file" or not commands
+        ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         is_named = ctx.resilient_parsing or (args and args[0] in (*COMMANDS, "-h", "--help", "--version"))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ...engine.study import Study
 
 
-def complete_study(_context: click.Context, _parameter: click.Parameter, start: str) -> list[CompletionItem]:
+def complete_study(_context: click.Context, _parameter: object, start: str) -> list[CompletionItem]:
     names = [CompletionItem(name) for name in study_names() if name.startswith(start)]
     return names or [CompletionItem(start, type="file")]
 

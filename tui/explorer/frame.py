@@ -16,12 +16,7 @@ from textual.widgets import Input
 
 from ..text import cells, printable, wrap
 from .lines import Line, length
-from .sheet import Sheet
-
-
-@dataclass
-class Say(Message):
-    text: str
+from .sheet import Say, Sheet
 
 
 @dataclass
@@ -73,7 +68,7 @@ class StatusLine(Sheet):
                 self._keys.append((length(line), binding.key))
         return [line]
 
-    def on_click(self, event: events.Click) -> None:
+    def clicked(self, event: events.Click) -> None:
         if key := next((key for end, key in self._keys if event.x < end), None):
             self.app.simulate_key(key)
 

@@ -121,7 +121,7 @@ class PassagesPane(Pane, Steerable):
 
         self.tell(Ask("Only where it meets (nothing for all)", narrow, self.place.near))
 
-    def on_click(self, event: events.Click) -> None:
+    def clicked(self, event: events.Click) -> None:
         if blocks := [(top, era) for era, left, top in self._blocks if left <= event.x and top <= event.y]:
             top, self._era = max(blocks)
             self._row = 0

@@ -16,14 +16,14 @@ from ...engine.build.monitor import CancelledError, Monitor
 from ...engine.shifts import Shift, split_words
 from ...engine.study import Study
 from ..grids import comparison_lines
-from .frame import Ask, Frame, Say
+from .frame import Ask, Frame
 from .lines import Line, between, length
 from .pages import PROSE, Choice, Menu, Overlay, Page
 from .pane import Go, Pane, Place
 from .passages import PassagesPane
 from .rankings import RankingsPane
 from .search import SearchPane
-from .sheet import Listing, Sheet
+from .sheet import Listing, Say, Sheet
 from .shift import ShiftPane
 from .signtest import SignTestPane
 from .trajectory import TrajectoryPane
@@ -61,7 +61,7 @@ class TabLine(Sheet):
             self._ends[pane] = length(line)
         return [between(line, [(f"{self._study} ", "strong")], width)]
 
-    def on_click(self, event: events.Click) -> None:
+    def clicked(self, event: events.Click) -> None:
         if pane := next((pane for pane, end in self._ends.items() if event.x < end), None):
             self.post_message(Go({"pane": pane}))
 

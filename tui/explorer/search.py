@@ -7,12 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from ...cache.errors import SemdriftError
 from ...engine.results.plain import Row, plain
 from ...engine.results.search import Match
 from ...engine.study import Study
 from ..text import fit
-from .frame import Field, Say
+from .frame import Field
 from .lines import Line, paragraph
 from .pane import Pane
 from .sheet import Listing
@@ -49,11 +48,9 @@ class SearchPane(Pane, Listing, can_focus=False):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        try:
-            if self.place.pane == "search" and event.value:
+        if self.place.pane == "search" and event.value:
+            with self.saying_errors():
                 self.action_move(0)
-        except SemdriftError as error:
-            self.tell(Say(str(error)))
         self.redraw()
 
     def on_descendant_blur(self, _: events.DescendantBlur) -> None:

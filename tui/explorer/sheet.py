@@ -1,5 +1,8 @@
 """The widgets that all panes are made of. They draw only the lines in view, and send only those that changed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 from typing import ClassVar
@@ -9,6 +12,7 @@ from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -17,6 +21,13 @@ from ..text import printable
 from .lines import ROLES, Line, between, fitted, highlighted, paragraph
 
 _JOINERS = dict.fromkeys(map(ord, "\u200d\ufe0f"))  # terminals disagree on what these do to a width
+
+
+@dataclass
+class Say(Message):
+    """A sentence for the screen's last line."""
+
+    text: str
 
 
 class Sheet(Widget):
@@ -32,6 +43,21 @@ class Sheet(Widget):
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
+
+    def clicked(self, event: events.Click) -> None:
+        """For a sheet that has something to pick."""
+
+    @contextmanager
+    def saying_errors(self) -> Iterator[None]:
+        """For what no key caused; the app does the same for keys."""
+        try:
+            yield
+        except SemdriftError as error:
+            self.screen.post_message(Say(str(error)))
+
+    def on_click(self, event: events.Click) -> None:
+        with self.saying_errors():
+            self.clicked(event)
 
     def rule(self, title: str, aside: str, width: int) -> Line:
         """A pane's first line. The pane that has the keys is ruled more heavily."""
@@ -110,11 +136,13 @@ class Steerable(Sheet, can_focus=True):
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()
-        self.action_move(1)
+        with self.saying_errors():
+            self.action_move(1)
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         event.stop()
-        self.action_move(-1)
+        with self.saying_errors():
+            self.action_move(-1)
 
 
 class Listing(Steerable):
@@ -161,7 +189,7 @@ class Listing(Steerable):
             self.cursor_moved()
         self.redraw()
 
-    def on_click(self, event: events.Click) -> None:
+    def clicked(self, event: events.Click) -> None:
         index = self._top + event.y - self._header_height
         if self._top <= index < min(self.row_count(), self._top + self._room):
             if index == self.cursor and event.chain > 1:

@@ -12,10 +12,10 @@ from ...engine.study import Study
 from ..formats import as_csv, check_free, write_text
 from ..grids import senses
 from ..text import fit
-from .frame import Ask, Say
+from .frame import Ask
 from .lines import Line, paragraph, signed_bar
 from .pane import Pane
-from .sheet import Listing
+from .sheet import Listing, Say
 
 OUTCOME_ROLES = {"hit": "good", "miss": "bad"}
 

@@ -146,7 +146,7 @@ class WordPane(Pane, Steerable):
         if neighbour := self.chosen:
             self.go(pane="passages", near=neighbour.word)
 
-    def on_click(self, event: events.Click) -> None:
+    def clicked(self, event: events.Click) -> None:
         if event.y >= self._first_line and (column := event.x // self._column_width) < len(self._eras):
             self._era, self._row = self._eras[column], self._top + event.y - self._first_line
             self.action_move(0)

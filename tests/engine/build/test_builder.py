@@ -5,7 +5,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from corpora import GUESTS, QUICK, SET_QUICK, content, documents, files_under, write_files, write_folder, write_table
+from corpora import (
+    GUESTS,
+    QUICK,
+    SET_QUICK,
+    content,
+    documents,
+    files_under,
+    start,
+    write_files,
+    write_folder,
+    write_table,
+)
 from semdrift_tui import SemdriftError, Shift, build, open_study
 from semdrift_tui.engine.build import preparation, resources
 from semdrift_tui.engine.training.job import TrainingJob
@@ -115,8 +126,6 @@ def test_jobs_default_to_what_memory_allows():
 
 def test_fifty_eras_build_within_a_low_limit_on_open_files(home):
     resource = pytest.importorskip("resource")
-    from corpora import start
-
     rows = documents(per_era=1, guests=[GUESTS[0]] * 25 + [GUESTS[2]] * 25, sentences=400)
     table = write_table(home / "long.csv", ({"era": f"e{n}", "text": row["text"]} for n, row in enumerate(rows, 1)))
     process = start(

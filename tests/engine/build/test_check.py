@@ -9,9 +9,10 @@ from semdrift_tui.engine.corpus.dealing import blocks, deal
 
 
 def test_check_finds_planted_shifts_and_raises_no_alarm_without_them(home, run):
-    chance, topics = random.Random(0), [[f"t{topic}w{word}" for word in range(10)] for topic in range(30)]
-    texts = (". ".join(" ".join(chance.choices(chance.choice(topics), k=8)) for _ in range(200)) for _ in range(40))
-    build(write_table(home / "flat.csv", ({"era": n % 2, "text": t} for n, t in enumerate(texts))), settings=QUICK)
+    chance, topics = random.Random(0), [[f"t{topic}w{word}" for word in range(60)] for topic in range(8)]
+    texts = (". ".join(" ".join(chance.choices(chance.choice(topics), k=8)) for _ in range(250)) for _ in range(40))
+    table = write_table(home / "flat.csv", ({"era": n % 2, "text": text} for n, text in enumerate(texts)))
+    build(table, settings=QUICK | {"dimensions": 32})
     result = json.loads(run("check", "flat", "--format", "json").out)
     assert result["unchanged"]["moved"] == 0
     assert result["unchanged"]["p_below_05"] < 0.1

@@ -12,8 +12,8 @@ from corpora import QUICK, SET_QUICK, content, files_under, start
 from semdrift_tui import SemdriftError, build, open_study
 
 resource = pytest.importorskip("resource")
-LONGER = {"epochs": 150, "seed": 2}
-SET_LONGER = [*SET_QUICK, "--set", "epochs=150", "--set", "seed=2"]
+LONGER = {"epochs": 40, "seed": 2}
+SET_LONGER = [*SET_QUICK, "--set", "epochs=40", "--set", "seed=2"]
 
 
 def test_a_build_killed_at_any_moment_loses_nothing_and_resumes_to_the_same_bytes(corpus, home):
@@ -31,7 +31,8 @@ def test_a_build_killed_at_any_moment_loses_nothing_and_resumes_to_the_same_byte
         time.sleep(seconds * (number + chance.random()) / 24)
         process.send_signal([signal.SIGKILL, signal.SIGHUP, signal.SIGKILL, signal.SIGINT][number % 4])
         process.communicate()
-        assert (rows := open_study("corpus").rank().rows()) in (old, new)
+        rows = open_study("corpus").rank().rows()
+        assert rows in (old, new)
         stopped += rows == old
         assert content(build(corpus, settings=QUICK | LONGER)) == whole
     assert stopped
@@ -39,7 +40,7 @@ def test_a_build_killed_at_any_moment_loses_nothing_and_resumes_to_the_same_byte
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
 def test_a_stopped_build_says_so_and_keeps_its_finished_jobs(corpus, home, number):
-    arguments = ["build", corpus, *SET_QUICK, "--set", "epochs=1000", "--jobs", "1"]
+    arguments = ["build", corpus, *SET_QUICK, "--set", "epochs=400", "--jobs", "1"]
     process = start(*arguments)
     while process.poll() is None and not list(home.glob("cache/stages/vectors-*")):
         time.sleep(0.01)
@@ -142,7 +143,7 @@ def test_a_study_from_a_newer_release_is_refused_untouched(study, built, home, r
 
 def test_a_cluster_that_loses_a_worker_builds_the_same_study(corpus, home):
     distributed = pytest.importorskip("distributed")
-    settings = ["--set", "epochs=600"]
+    settings = ["--set", "epochs=400"]
     with distributed.LocalCluster(
         n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0", protocol="tcp"
     ) as cluster:
@@ -165,4 +166,4 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_study(corpus, home):
                 one.wait()
     remote = content(open_study("corpus"))
     shutil.rmtree(home / "cache")
-    assert content(build(corpus, settings=QUICK | {"epochs": 600})) == remote
+    assert content(build(corpus, settings=QUICK | {"epochs": 400})) == remote

@@ -31,11 +31,11 @@ WRITERS = {
 
 @pytest.mark.parametrize("name", WRITERS)
 @pytest.mark.parametrize("as_dates", [False, True])
-@pytest.mark.filterwarnings("ignore:The default 'epoch' date format")
+@pytest.mark.filterwarnings("ignore:The default .*epoch")
 def test_every_format_gives_the_same_corpus(home, name, as_dates):
     frame = pd.DataFrame(ROWS)
     if as_dates:
-        frame["Year"] = pd.to_datetime(frame["Year"], format="%Y")
+        frame["Year"] = pd.to_datetime(frame["Year"].astype(str), format="%Y")
     WRITERS[name](frame, home / name)
     assert words_by_era(name, eras=ERAS) == CLEAN
     assert read(name, eras=ERAS).eras[0].units == 1

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from corpora import QUICK, TOPICS, write_files
+from corpora import QUICK, ROOT, TOPICS, write_files
 from semdrift_tui import SemdriftError, build
 from semdrift_tui.engine.build.monitor import Monitor
 from semdrift_tui.engine.build.preparation import prepare
@@ -54,7 +54,9 @@ def test_one_update_is_word2vecs_in_plain_numpy(seed, dimensions, reach, negativ
 def test_the_update_is_right_with_narrow_vectors_too(home):
     test = f"{__file__}::test_one_update_is_word2vecs_in_plain_numpy"
     command = [sys.executable, "-m", "pytest", "-n0", test]
-    done = subprocess.run(command, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=ROOT, env=os.environ | {"NUMBA_CPU_NAME": "generic"}, capture_output=True, text=True
+    )
     assert "1 passed" in done.stdout
 
 

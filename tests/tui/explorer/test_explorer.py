@@ -1,10 +1,11 @@
 import asyncio
 import random
 import shutil
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 from textual import events
+from textual.pilot import OutOfBounds
 
 from corpora import GUESTS, QUICK, documents, write_folder, write_table
 from semdrift_tui import build, open_study
@@ -210,6 +211,7 @@ async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, kind):
             for key in chance.choices(KEYS, k=25):
                 user.app.post_message(events.Key(key, key if len(key) == 1 else None))
             await user.pilot.pause()
-            await user.pilot.click(offset=(chance.randrange(width), chance.randrange(height)))
+            with suppress(OutOfBounds):  # a screen that has just come back is not resized yet
+                await user.pilot.click(offset=(chance.randrange(width), chance.randrange(height)))
         await user.pilot.resize_terminal(80, 24)
         assert "Quit" in await user.press("escape", "escape", "escape", "tab", "3")
