@@ -1,5 +1,6 @@
 """Predictions of change, and the files that hold them."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -65,10 +66,12 @@ COLUMNS = [field.name for field in fields(Shift)]
 
 def _number(text: str) -> str:
     """As spreadsheets write one. The published Δ is only shown, so anything else is left out."""
+    text = unicodedata.normalize("NFKC", text).lstrip("'").replace(",", ".").replace("−", "-")
     try:
-        return str(float(text.lstrip("'").replace(",", ".").replace("−", "-")))
+        number = float(re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text))
     except ValueError:
         return ""
+    return str(number) if math.isfinite(number) else ""
 
 
 def split_words(text: str) -> tuple[str, ...]:

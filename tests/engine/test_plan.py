@@ -1,7 +1,7 @@
 import pytest
 
 from corpora import ROOT, SHIFTS, read, write_files
-from semdrift_tui import SemdriftError
+from semdrift_tui import SemdriftError, Shift
 from semdrift_tui.engine.plan import load_plans
 from semdrift_tui.engine.shifts import read_shifts, read_watch_list
 
@@ -59,6 +59,12 @@ def test_shifts_and_watch_lists_as_a_spreadsheet_saves_them(home):
     assert read_shifts(home / "saved.csv") == read_shifts(home / "clean.csv")
     assert read_watch_list(home / "saved.csv") == ("mouse", "cloud", "blog", "bread")
     assert read_watch_list(home / "watch.txt") == ("café", "tea")
+
+
+@pytest.mark.parametrize(("written", "kept"), [("−0,12", "-0.12"), ("(0.12)", "-0.12"), ("NaN", ""), ("n/a", "")])
+def test_a_published_delta_is_a_number_or_nothing(written, kept):
+    row = {"word": "a", "old_anchors": "b", "new_anchors": "c", "published_delta": written}
+    assert Shift.from_row(row).published_delta == kept
 
 
 def test_the_sanskrit_example_declares_nine_variants_of_21_shifts_and_a_foil():

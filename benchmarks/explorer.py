@@ -1,0 +1,150 @@
+"""The explorer's and the commands' budgets, measured from outside through a pseudo-terminal.
+
+python benchmarks/explorer.py STUDY
+python benchmarks/explorer.py --large      (builds `large`, 100,000 generated words in 10 eras, if it is missing)
+"""
+
+import argparse
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import psutil
+
+from common import COMMAND, generate
+from semdrift_tui import Shift, Study, build, open_study
+from semdrift_tui.cache.manifests import is_study
+
+BARE_APP = """
+import numpy
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self): yield Static("drift")
+Bare().run()
+"""
+QUIET = 0.12  # seconds with no output, after which an answer counts as complete
+DOWN, PAGE_DOWN, RIGHT = "\x1b[B", "\x1b[6~", "\x1b[C"
+
+
+class Terminal:
+    def __init__(self, command: Sequence[str], width: int = 80, height: int = 24) -> None:
+        self._master, slave = pty.openpty()
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
+        began, seen = time.perf_counter(), b""
+        environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "OPENBLAS_NUM_THREADS": "1"}
+        self.process = psutil.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment)
+        os.close(slave)
+        while b"drift" not in seen:
+            seen += os.read(self._master, 1 << 16)
+        self.start = time.perf_counter() - began
+
+    def send(self, key: str, quiet: float = QUIET) -> tuple[float, int]:
+        """The milliseconds to the answer's last byte, and its bytes."""
+        began = last = time.perf_counter()
+        os.write(self._master, key.encode())
+        size = 0
+        while select.select([self._master], [], [], quiet)[0]:
+            size, last = size + len(os.read(self._master, 1 << 16)), time.perf_counter()
+        return 1000 * (last - began), size
+
+    def close(self) -> float:
+        self.process.kill()
+        self.process.wait()
+        os.close(self._master)
+        return self.start
+
+
+def keys(study: Study, width: int, height: int) -> None:
+    terminal, words = Terminal([*COMMAND, study.name], width, height), [change.word for change in study.rank().top(8)]
+    terminal.send("", 1)
+    scripts = {
+        "scroll": ["r", *[DOWN] * 20, *[PAGE_DOWN] * 20],
+        "re-sort": [*"bbbo" * 5],
+        "search": [key for word in words for key in ("/", *word, "q", "x")],
+        "word": ["\r", *[DOWN, "\r"] * 20],
+        "passages": [*["r", DOWN, "p", RIGHT, PAGE_DOWN] * 10],
+        "trajectory": [*["r", DOWN, "t"] * 10],
+    }
+    scripts["word"] = ["/", *words[0], *scripts["word"]]
+    answers = {name: np.array([terminal.send(key) for key in script]) for name, script in scripts.items()}
+    times = ", ".join(f"{name} {np.percentile(found[:, 0], 95):.0f}" for name, found in answers.items())
+    memory = terminal.process.memory_info()
+    print(f"{width}×{height}, ms from key to last byte, 95th percentile: {times}")
+    print(f"  median {np.median(np.vstack(list(answers.values()))[:, 1]) / 1000:.1f} kB a key;", end=" ")
+    print(
+        f"{terminal.send('', 2)[1]} bytes while idle; {(memory.rss - memory.shared) / 1e6:.0f} MB besides mapped files"
+    )
+    terminal.close()
+
+
+def seconds(call: Callable[[], object], times: int = 7) -> float:
+    def once() -> float:
+        began = time.perf_counter()
+        call()
+        return time.perf_counter() - began
+
+    return median(once() for _ in range(times))
+
+
+def commands(study: Study) -> None:
+    def timed(*command: str) -> float:
+        return seconds(lambda: subprocess.run(command, capture_output=True, check=True))
+
+    word, numpy = study.rank()[0].word, timed(sys.executable, "-c", "import numpy")
+    for name, *rest in (["word", word], ["rank"], *[["signtest"]] * bool(study.shifts)):
+        print(f"{name}: {(own := timed(*COMMAND, name, study.name, *rest)):.2f} s, {own / numpy:.1f}× importing numpy")
+    calls = {
+        "neighbours": lambda: study.neighbours(word),
+        "drift": lambda: study.drift(word),
+        "ranking(top=100)": lambda: study.ranking(top=100),
+        "ranking()": study.ranking,
+        "passages": lambda: study.passages(word),
+        "sign_test": study.sign_test,
+    }
+    print("Python, warm, ms:", ", ".join(f"{name} {1000 * seconds(call):.1f}" for name, call in calls.items()))
+
+
+def large() -> Study:
+    if not is_study("large"):
+        with tempfile.TemporaryDirectory() as folder:
+            corpus = generate(Path(folder), eras=10, tokens=50_000_000, words=100_000)
+            settings = {"epochs": 1, "runs": 2, "min_count": 2, "rank_min_count": 5, "neighbour_min_count": 40}
+            words = (corpus / "era1" / "d0x.txt").read_text().replace(".", "").split()
+            shifts = [
+                Shift(words[at], tuple(words[at + 1 : at + 4]), tuple(words[at + 4 : at + 7])) for at in range(20)
+            ]
+            build(corpus, name="large", settings=settings, shifts=shifts)
+    return open_study("large")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", nargs="?", default="demo")
+    parser.add_argument("--large", action="store_true")
+    arguments = parser.parse_args()
+    study = large() if arguments.large else open_study(arguments.study)
+    print(f"{study.name}: {len(study.tables.vocabulary.words):,} words, {len(study.eras)} eras; {study.rank().summary}")
+    own, bare = (
+        median(Terminal(command).close() for _ in range(7))
+        for command in ([*COMMAND, study.name], [sys.executable, "-c", BARE_APP])
+    )
+    print(f"First frame: {own:.2f} s, {own / bare:.2f}× a bare Textual app that imports numpy")
+    keys(study, 80, 24)
+    keys(study, 200, 50)
+    commands(study)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""The wheel, and what the manual shows."""
+
+import re
+import runpy
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import fields
+
+import pytest
+from textual.binding import Binding
+
+from corpora import ROOT, SET_QUICK, SHIFTS, documents, write_files, write_folder, write_table
+from semdrift_tui.engine.corpus.source import Reading
+from semdrift_tui.engine.plan import load_plans
+from semdrift_tui.engine.recipe import Recipe
+from semdrift_tui.tui.commands.main import COMMANDS
+from semdrift_tui.tui.explorer.app import Explorer
+from semdrift_tui.tui.explorer.screen import StudyScreen
+from semdrift_tui.tui.explorer.sheet import Sheet
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SOURCE = ["cache", "engine", "tui"]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+
+
+def test_the_wheel_holds_every_source_file_and_nothing_else(home):
+    for folder in SOURCE:
+        shutil.copytree(ROOT / folder, home / folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    for name in ("__init__.py", "__main__.py", "py.typed"):
+        shutil.copy(ROOT / name, home)
+    expected = {f"semdrift_tui/{path.relative_to(home).as_posix()}" for path in home.rglob("*") if path.is_file()}
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, home)
+    script = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+    with zipfile.ZipFile(next(home.glob("dist/*.whl"))) as wheel:
+        assert {name for name in wheel.namelist() if ".dist-info" not in name} == expected
+
+
+def test_ci_runs_the_readmes_test_line():
+    (line,) = (line for line in (ROOT / ".ci/run").read_text().splitlines() if "pytest" in line)
+    assert line in PAGES[0].read_text("utf-8").splitlines()
+
+
+@pytest.fixture
+def desk(home):
+    """The files that the manual speaks of."""
+    rows = [row | {"year": 1950 + 2 * n, "party": ["Whig", "Tory"][n % 2]} for n, row in enumerate(documents())]
+    rows = [row | {"text": row["text"] + f" It was talk {row['year']}."} for row in rows]
+    for name in ("talks.csv", "speeches.csv"):
+        write_table(home / name, rows)
+    write_files(home / "letters", {f"{row['author']}_{row['year']}_a.txt": row["text"] for row in rows})
+    write_files(home, {"shifts.csv": SHIFTS, "names.txt": "Daily News\n"})
+    write_folder(home / "texts")
+    shutil.copytree(ROOT / "examples", home / "examples")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "example-sanskrit" not in page.name], ids=lambda p: p.name)
+def test_the_commands_and_code_on_a_page_run_and_its_links_lead_somewhere(page, desk, home, run):
+    if page.name in ("cache.md", "explorer.md"):
+        run("build", "talks.csv", *SET_QUICK)
+    for text in blocks(page, "toml"):
+        (home / "study.toml").write_text(text, "utf-8")
+        assert load_plans("study.toml")
+    for line in (line for block in blocks(page, "sh") for line in block.splitlines()):
+        if line.startswith("semdrift-tui ") and "--scheduler" not in line:
+            _, *arguments = shlex.split(line, comments=True)
+            ran = run(*arguments, *SET_QUICK * (arguments[:1] == ["build"]))
+            is_explorer = not arguments or arguments[0] not in COMMANDS
+            assert "needs a terminal" in ran.err if is_explorer else ran.status == 0, (line, ran.err)
+    exec("\n".join(blocks(page, "python")), {})
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_the_manual_lists_every_setting_option_and_key():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for field in fields(Recipe):
+        assert f"| `{field.name}` |" in manual and field.metadata["about"] in manual
+    for field in fields(Reading):
+        assert f"`--{field.name.replace('_', '-')}" in manual
+
+    def family(owner):
+        return [owner, *(member for child in owner.__subclasses__() for member in family(child))]
+
+    keys = (ROOT / "docs/explorer.md").read_text("utf-8")
+    for owner in (Explorer, StudyScreen, *family(Sheet)):
+        for binding in Binding.make_bindings(vars(owner).get("BINDINGS", [])):
+            assert len(binding.key) > 1 or f"`{binding.key}`" in keys
+
+
+@pytest.mark.parametrize(
+    ("gold", "expected"),
+    [
+        ("mouse\t1\ncloud\t1\nbread\t0\nharp\t1", "0.750 on 4"),
+        ("mouse\t.9\nbread\t.1\nharp\t.1\nzzz\t.5", "0.866 on 3 of 4"),
+    ],
+)
+def test_the_semeval_scorer(study, home, monkeypatch, capsys, gold, expected):
+    (home / "gold.txt").write_text(gold)
+    monkeypatch.setattr(sys, "argv", ["semeval.py", "talks", "gold.txt"])
+    runpy.run_path(str(ROOT / "benchmarks/semeval.py"), run_name="__main__")
+    assert expected in capsys.readouterr().out
