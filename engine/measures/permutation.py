@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-PERMUTATIONS = 400
+PERMUTATIONS = 1000
 FEWEST_UNITS, FEWEST_UNITS_AN_ERA = 10, 2
 
 

@@ -1,8 +1,9 @@
 """Skip-gram with negative sampling, four words at a time.
 
-word2vec scores every (word, context) pair against fresh negatives. Here a *tile* of four consecutive words
-shares one window width and one set of negatives, and a negative is scored once per word, weighted by the number of
-that word's contexts. The expected gradient is word2vec's, for half the arithmetic. One tile's update is
+word2vec draws a window width for every word and scores each of its contexts against fresh negatives. Here a context
+is weighted by its chance of being in such a window, a *tile* of four consecutive words shares one set of negatives,
+and a negative is scored once per word, with the weight of all that word's contexts. The expected gradient is
+word2vec's, for half the arithmetic. One tile's update is
 
     X = the four input vectors             Y = the output vectors of their contexts, then of the negatives
     G = rate * (wanted - weight * sigmoid(Y @ X.T))
@@ -180,17 +181,16 @@ def train(
     work: Workspace,
     stream: Stream,
     length: int,
-    reaches: np.ndarray,
+    nearness: np.ndarray,
     noise: np.ndarray,
     negatives: int,
     noise_weight: float,
     rates: tuple[float, float],
 ) -> None:
-    """Train on stream[:length]. Tile t looks reaches[t] words each way and takes the next `negatives` of `noise`."""
-    words, width = stream.words, model.width
+    """On stream[:length]. `nearness` weighs each place in a window. A tile takes the next `negatives` of `noise`."""
+    words, width, reach = stream.words, model.width, len(nearness) // 2
     for start in range(0, length, TILE):
         tile, size = start // TILE, min(TILE, length - start)
-        reach = reaches[tile]
         first = max(start - reach, stream.sentence_start[start])
         contexts = min(start + size + reach, stream.sentence_end[start + size - 1]) - first
         rows = contexts + negatives
@@ -209,11 +209,13 @@ def train(
             here = start + i
             low = max(here - reach, stream.sentence_start[here])
             high = min(here + reach + 1, stream.sentence_end[here])
+            company = np.float32(0)
             for position in range(low, high):
-                cell = (position - first) * TILE + i
-                work.wanted[cell] = work.weight[cell] = position != here
+                cell, share = (position - first) * TILE + i, nearness[reach + position - here]
+                work.wanted[cell] = work.weight[cell] = share
+                company += share
             for row in range(contexts, rows):
-                work.weight[row * TILE + i] = (high - low - 1) * noise_weight
+                work.weight[row * TILE + i] = company * noise_weight
             _compose(model, words[here], work.x, i * width)
 
         _score(model, work, rows, rates[0] + (rates[1] - rates[0]) * start / length)

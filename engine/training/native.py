@@ -59,6 +59,12 @@ def noise_words(counts: np.ndarray, size: int, random: np.random.Generator) -> n
     return np.searchsorted(ladder, steps * ladder[-1]).astype(np.int32)
 
 
+def nearness(window: int) -> np.ndarray:
+    """For each place from −window to window, the chance that word2vec's window of random width would reach it."""
+    distances = np.abs(np.arange(-window, window + 1))
+    return ((window + 1 - distances) / window * (distances > 0)).astype(np.float32)
+
+
 def rate_limit(counts: np.ndarray, recipe: Recipe) -> float:
     """A factor for the learning rate: 1, unless the vocabulary is tiny or window × negative is huge.
 
@@ -79,6 +85,7 @@ def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndar
     ids, starts = _read_only(text.ids[:]), text.sentence_starts
 
     batch = min(len(ids) // 8 + 1, _BATCH_WORK // (max(model.width, 100) * (negatives + recipe.window)))
+    shares = nearness(recipe.window)
     room = batch + int(np.diff(starts).max())
     stream = kernel.Stream(*np.zeros((3, room), np.int32))
     entries = max(1 << 16, 32 * words)
@@ -92,11 +99,10 @@ def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndar
             tokens = int(offsets[last] - offsets[first])
             draws = random.random(tokens, np.float32)
             length = kernel.subsample(ids, begins[first:last], ends[first:last], keep, draws, stream)
-            reaches = random.integers(1, recipe.window + 1, length // kernel.TILE + 1)
             done = (epoch + offsets[[first, last]] / len(ids)) / recipe.epochs
             rates = tuple((limit * (FIRST_RATE + (LAST_RATE - FIRST_RATE) * done)).tolist())
             some_noise = noise[random.integers(entries) :]
-            kernel.train(model, work, stream, length, reaches, some_noise, negatives, 1 / OVERDRAW, rates)
+            kernel.train(model, work, stream, length, shares, some_noise, negatives, 1 / OVERDRAW, rates)
             advance(tokens)
 
     vectors = np.empty(words * model.width, np.float32)

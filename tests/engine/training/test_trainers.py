@@ -40,13 +40,14 @@ def test_one_update_is_word2vecs_in_plain_numpy(seed, dimensions, reach, negativ
         own = slice(*parts.starts[word : word + 2])
         x = parts.shares[own] @ inputs[parts.rows[own]]
         for there in range(max(here - reach, starts[here]), min(here + reach + 1, ends[here])):
+            chance = np.mean([0 < abs(there - here) <= width for width in range(1, reach + 1)])
             for other, label, weight in [(words[there], 1, 1), *((n, 0, 0.5) for n in noise[:negatives])]:
-                step = 0.1 * weight * (label - expit(x @ outputs[other])) * (there != here)
+                step = 0.1 * chance * weight * (label - expit(x @ outputs[other]))
                 new_inputs[parts.rows[own]] += step * outputs[other]
                 new_outputs[other] += step * x
 
     work, stream = native.new_workspace(model.width, reach, negatives), kernel.Stream(words, starts, ends)
-    kernel.train(model, work, stream, 4, np.array([reach]), np.tile(noise, 2), negatives, 0.5, (0.1, 0.1))
+    kernel.train(model, work, stream, 4, native.nearness(reach), np.tile(noise, 2), negatives, 0.5, (0.1, 0.1))
     assert np.allclose(inputs, new_inputs, atol=2e-3)
     assert np.allclose(outputs, new_outputs, atol=2e-3)
 
