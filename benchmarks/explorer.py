@@ -35,7 +35,7 @@ class Bare(App):
 Bare().run()
 """
 QUIET = 0.12  # seconds with no output, after which an answer counts as complete
-DOWN, PAGE_DOWN, RIGHT = "\x1b[B", "\x1b[6~", "\x1b[C"
+DOWN, PAGE_DOWN, RIGHT, CLEAR = "\x1b[B", "\x1b[6~", "\x1b[C", "\x15"
 
 
 class Terminal:
@@ -72,12 +72,11 @@ def keys(study: Study, width: int, height: int) -> None:
     scripts = {
         "scroll": ["r", *[DOWN] * 20, *[PAGE_DOWN] * 20],
         "re-sort": [*"bbbo" * 5],
-        "search": [key for word in words for key in ("/", *word, "q", "x")],
-        "word": ["\r", *[DOWN, "\r"] * 20],
+        "search": ["/", *(key for word in words for key in (CLEAR, *word, "q", "x"))],
+        "word": [CLEAR, *words[0], "\r", *[DOWN, "\r"] * 20],
         "passages": [*["r", DOWN, "p", RIGHT, PAGE_DOWN] * 10],
         "trajectory": [*["r", DOWN, "t"] * 10],
     }
-    scripts["word"] = ["/", *words[0], *scripts["word"]]
     answers = {name: np.array([terminal.send(key) for key in script]) for name, script in scripts.items()}
     times = ", ".join(f"{name} {np.percentile(found[:, 0], 95):.0f}" for name, found in answers.items())
     memory = terminal.process.memory_info()

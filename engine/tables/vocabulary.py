@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -36,6 +36,7 @@ class Vocabulary:
         self._stage = stage
         self.words = stage.lines("words")
         self.counts = stage["counts"]  # [word, era]
+        self.id_of = lru_cache(maxsize=4096)(self._look_up)
 
     @property
     def lexical(self) -> np.ndarray:
@@ -49,7 +50,7 @@ class Vocabulary:
         found = np.flatnonzero(self.era_ids(era) == word)
         return int(found[0]) if len(found) else None
 
-    def id_of(self, word: str) -> int | None:
+    def _look_up(self, word: str) -> int | None:
         return next(iter(self.words.find(f"\n{word}\n", 1)), None) if word and "\n" not in word else None
 
     def ids_of(self, words: list[str]) -> np.ndarray:
