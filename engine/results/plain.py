@@ -10,6 +10,8 @@ _RENAMED = {"start": "from", "end": "to"}  # `from` is no name in Python
 
 
 def plain(value: Any) -> Any:
+    if value is None or isinstance(value, float | int | str):
+        return value
     if is_dataclass(value) or hasattr(value, "_asdict"):
         fields = value._asdict() if isinstance(value, tuple) else vars(value)  # pyright: ignore[reportAttributeAccessIssue]
         return {_RENAMED.get(name, name): plain(item) for name, item in fields.items() if not name.startswith("_")}

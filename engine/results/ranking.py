@@ -114,7 +114,7 @@ def rank(tables: Tables, query: Query, watch: Sequence[str]) -> Ranking:
     if query.by == "excess":
         scores = scores - 4.0 * (table["verdict"] == NOISE)  # drift spans 0 to 2, so these fall below all others
     kept = np.flatnonzero(table["verdict"] == VERDICTS.index(query.verdict)) if query.verdict else np.arange(len(words))
-    ids, unknown = words[kept[np.argsort(scores[kept] if query.least else -scores[kept], kind="stable")]], []
+    ids, unknown = words[kept[np.argsort(scores[kept] if query.least else -scores[kept])]], []
 
     counts = tables.vocabulary.counts[:]
     before, after = counts[:, query.start], counts[:, query.end]

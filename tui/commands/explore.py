@@ -1,3 +1,5 @@
+import gc
+import os
 import sys
 from typing import Any
 
@@ -29,6 +31,8 @@ def command(source: str | None, jobs: int | None, **options: Any) -> None:
             f"The explorer needs a terminal (over SSH, add -t); without one use `semdrift-tui build {source or 'demo'}`"
             ", then the commands `rank`, `word` and `signtest`."
         )
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # an answer waits for the next frame; none is sent while idle
+    gc.set_threshold(50_000)  # at the usual 700, collections slow the start and make some keys late
     from ..explorer.app import Explorer
 
     app = Explorer(move, jobs)
