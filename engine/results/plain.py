@@ -33,7 +33,7 @@ def shown(value: float | None, form: str = ".3f") -> str:
 
 def chance(p: float | None) -> str:
     """A p or a q."""
-    return "–" if p is None else "<1e-9" if p < 1e-9 else f"{p:.0e}".replace("e-0", "e-") if p < 1e-4 else f"{p:.2g}"
+    return "–" if p is None else "<1e-9" if p < 1e-9 else f"{p:.0e}".replace("e-0", "e-") if p < 1e-3 else f"{p:.2g}"
 
 
 def counted(number: int, noun: str) -> str:

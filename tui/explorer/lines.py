@@ -7,7 +7,7 @@ from ..text import cells, character_cells, fit, head, wrap
 
 Line = list[tuple[str, str]]
 
-ROLES = ("strong", "faint", "accent", "good", "bad", "warning", "cursor", "title")
+ROLES = ("strong", "faint", "accent", "good", "bad", "warning", "cursor", "title", "keyword")
 VERDICT_ROLES = {"moved": "bad", "slight": "warning", "noise": "good", "untested": "faint"}
 _BLOCKS = frozenset("░▒█")
 

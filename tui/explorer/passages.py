@@ -80,7 +80,7 @@ class PassagesPane(Pane, Steerable):
             line = [
                 (f"{'▸' if is_chosen else ' '}{date:>4} ", "faint"),
                 (fit(tail(passage.before, left), left, right=True), ""),
-                (passage.keyword, "title"),
+                (passage.keyword, "keyword"),
                 (head(passage.after, width - 8 - left - cells(passage.keyword)), ""),
             ]
             lines.append(highlighted(line) if is_chosen and self.has_focus else line)
@@ -99,7 +99,7 @@ class PassagesPane(Pane, Steerable):
         lines = [[(f"┄ {self._row + 1}/{len(concordance):,} · {passage.citation} ".ljust(width, "┄")[:width], "faint")]]
         for a, b in places[first : first + height - 1]:
             low, high = (min(max(place, a), b) for place in (start, end))
-            lines.append([(" " + text[a:low], ""), (text[low:high], "title"), (text[high:b], "")])
+            lines.append([(" " + text[a:low], ""), (text[low:high], "keyword"), (text[high:b], "")])
         return lines
 
     def action_move(self, rows: int) -> None:
