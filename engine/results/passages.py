@@ -9,7 +9,7 @@ import numpy as np
 
 from ...cache.errors import SemdriftError
 from ..corpus.spelling import Speller
-from ..corpus.text import EraText
+from ..corpus.text import UNDATED, EraText
 from ..measures.alignment import unit
 from ..recipe import Recipe
 from ..tables.contexts import EraUses, context_weights
@@ -25,7 +25,8 @@ class Passage:
     keyword: str
     after: str
     document: str
-    date: str
+    date: str  # as written
+    year: int | None
     author: str
 
     @property
@@ -90,6 +91,7 @@ class Concordance:
             " ".join([own[end:], *after]),
             source,
             text.stage.lines("dates")[document],
+            None if (year := int(text.years[document])) == UNDATED else year,
             "" if author == source else author,
         )
 

@@ -79,7 +79,8 @@ class SignTest:
     def summary(self) -> str:
         if self.p is None or not self.hits_range:
             return "No shift can be tested." if self.shifts else "This study has no shifts."
-        runs = f"; {self.hits_range[0]}–{self.hits_range[1]} by run" if self.runs > 1 else ""
+        fewest, most = self.hits_range
+        runs = "" if self.runs < 2 else f"; {most} in every run" if fewest == most else f"; {fewest}–{most} by run"
         return f"{counted(self.hits, 'hit')} of {self.tested}, p = {self.p:.2g} ({self.label}){runs}"
 
     def rows(self) -> list[Row]:

@@ -75,10 +75,9 @@ class PassagesPane(Pane, Steerable):
         top = max(0, self._row - height + 2) if era == self._era else 0
         for row in range(top, min(uses, top + height - 1)):
             passage, is_chosen = self._passage(era, row), (era, row) == (self._era, self._row)
-            date = passage.date if len(passage.date) <= 4 else ""
             left = max(0, (width - 8 - cells(self.place.word)) // 2)
             line = [
-                (f"{'▸' if is_chosen else ' '}{date:>4} ", "faint"),
+                (f"{'▸' if is_chosen else ' '}{passage.year or '':>4} ", "faint"),
                 (fit(tail(passage.before, left), left, right=True), ""),
                 (passage.keyword, "keyword"),
                 (head(passage.after, width - 8 - left - cells(passage.keyword)), ""),
