@@ -1,6 +1,7 @@
 """Arrays on disk: written in pieces, mapped into memory, and checked block by block as they are read."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from .errors import DamagedError
 
 BLOCK = 1 << 19
+_OPEN_FILES = 10_000
 
 
 def block_checksums(path: Path) -> list[str]:
@@ -18,10 +20,21 @@ def block_checksums(path: Path) -> list[str]:
         return [xxh3_64_hexdigest(block) for block in iter(lambda: stream.read(BLOCK), b"")]
 
 
+def _allow_open_files() -> None:
+    """Each mapped array keeps a file open, and a study of many eras has more than the usual limit of 256 or 1,024."""
+    with suppress(ImportError, ValueError):
+        from resource import RLIMIT_NOFILE, getrlimit, setrlimit
+
+        soft, hard = getrlimit(RLIMIT_NOFILE)
+        if 0 < soft < _OPEN_FILES:
+            setrlimit(RLIMIT_NOFILE, (min(hard, _OPEN_FILES) if hard > 0 else _OPEN_FILES, hard))
+
+
 class MappedArray:
     """A .npy file, indexed by row. No row is handed out before the blocks that hold it match their checksums."""
 
     def __init__(self, path: Path, size: int, checksums: list[str]) -> None:
+        _allow_open_files()
         try:
             with path.open("rb") as stream:
                 if path.stat().st_size != size or xxh3_64_hexdigest(stream.read(BLOCK)) != checksums[0]:

@@ -1,9 +1,8 @@
 """What a SOURCE means to someone who wants to look at it."""
 
-from pathlib import Path
-
 from ..cache.errors import UsageError
 from ..cache.manifests import is_study, study_names
+from ..cache.paths import typed_path
 from .plan import DEMO, Plan, Table, load_plans
 from .study import Study
 
@@ -14,7 +13,7 @@ def first_move(source: str | None, options: Table) -> Study | list[Plan] | None:
         if options:
             raise UsageError("Corpus options need a corpus; give its path first.")
         return None if study_names() else load_plans(DEMO)
-    path = Path(source).expanduser()
+    path = typed_path(source)
     if path.is_file() and path.suffix == ".semdrift":
         return Study.open(path)
     if is_study(source) and not options and not path.exists():

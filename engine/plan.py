@@ -10,6 +10,7 @@ from typing import Any
 from ..cache.errors import SemdriftError, UsageError, suggestion
 from ..cache.fingerprint import fingerprint
 from ..cache.manifests import check_name, is_study, read_manifest, study_names, tidy_name
+from ..cache.paths import typed_path
 from .corpus.eras import parse_eras
 from .corpus.files import open_text, read_lines, single_file, split_name
 from .corpus.source import Reading, Source
@@ -59,7 +60,7 @@ class Plan:
 def load_plans(source: str | Path, options: Mapping[str, Any] | None = None, frame: Any = None) -> list[Plan]:
     """One plan for each variant. `options` has a study file's keys, and overrides the file's."""
     given = _anchored({key: value for key, value in (options or {}).items() if value}, Path.cwd())
-    path, variant = Path(source).expanduser(), None
+    path, variant = typed_path(source), None
     if frame is None and not path.exists() and source != DEMO:
         path, given, variant = _asked_before(str(source), given)
     is_demo = str(path) == DEMO and not path.exists()
@@ -151,7 +152,7 @@ def _anchored(written: Mapping[str, Any], folder: Path) -> Table:
             raise UsageError(f"'{key}' has the wrong form; write it as {form}.")
 
     def absolute(path: object) -> str:
-        return str((folder / Path(str(path)).expanduser()).resolve())
+        return str((folder / typed_path(path)).resolve())
 
     for key in ("source", "shifts", "watch"):
         if key in table and (key == "source" or not isinstance(table[key], list | tuple)):

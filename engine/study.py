@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..cache.errors import SemdriftError
 from ..cache.manifests import is_study, read_manifest, readable_manifests, store_of
+from ..cache.paths import typed_path
 from ..cache.records import Record
 from .corpus.eras import find_era
 from .corpus.spelling import Speller
@@ -55,7 +56,7 @@ class Study:
     @classmethod
     def open(cls, name: str | Path) -> "Study":
         """By name, or by the path that it was built from, provided that the corpus there is still the same."""
-        if (path := Path(name).expanduser()).exists():
+        if (path := typed_path(name)).exists():
             if path.suffix == ".semdrift":
                 from .bundle import import_study
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...cache.errors import SemdriftError
 from ...cache.fingerprint import file_hash, fingerprint
+from ...cache.paths import typed_path
 from ..settings import setting
 from .eras import Eras
 from .files import SourceFile, kind_of, walk
@@ -50,7 +51,7 @@ class Source:
                     yield from (file._replace(label=rule.name) for file in walk(path, name))
 
     def _matches(self, listed: str, era: str) -> list[Path]:
-        path = self.path / Path(listed).expanduser()
+        path = self.path / typed_path(listed)
         found = [path] if path.exists() else sorted(Path(path.anchor).glob(str(path.relative_to(path.anchor))))
         if not found:
             raise SemdriftError(f"The era '{era}' lists {path}, where there is nothing; check that path.")

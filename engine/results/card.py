@@ -62,8 +62,7 @@ def _embeddings(tables: Tables, manifest: Record) -> list[str]:
         return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
     model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
     usual = values(named_recipe(name))
-    own = {key: value for key, value in values(recipe).items() if value != usual[key]}
-    changes = "; ".join(f"{key} = {', '.join(v) if isinstance(v, list) else v}" for key, v in own.items())
+    changes = "; ".join(f"{key} = {_brief(value)}" for key, value in values(recipe).items() if value != usual[key])
     return [
         f"A skip-gram {model} model was trained on each era alone with the {recipe.trainer} trainer: "
         f"{recipe.dimensions} dimensions, window {recipe.window}, {recipe.negative} negatives, "
@@ -71,6 +70,12 @@ def _embeddings(tables: Tables, manifest: Record) -> list[str]:
         f"more uses. Figures are means over {counted(recipe.runs, 'run')} from seed {recipe.seed}.",
         f"The recipe is '{name}'{f', with {changes}' if changes else ''}. {versions}",
     ]
+
+
+def _brief(value: object) -> object:
+    if not isinstance(value, list):
+        return value
+    return ", ".join(value) if len(value) <= 5 else f"a list of {len(value):,}"
 
 
 def _drift(tables: Tables) -> list[str]:

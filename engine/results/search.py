@@ -47,7 +47,7 @@ def lookup(tables: Tables, word: str) -> int | None:
 
 
 def masking_note(tables: Tables, word: str) -> str:
-    times = tables.vocabulary.times_masked(word.strip()) if word.strip() and "\n" not in word else 0
+    times = tables.vocabulary.times_masked(word.strip())
     return f"'{word}' was masked {times:,} times, as a name, year, citation or pattern" if times else ""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter
@@ -12,12 +13,17 @@ from ..corpus.spelling import is_lexical, search_key
 from ..corpus.text import EraText
 
 
+def _disguised(masked: str) -> int:
+    """This stage travels without the text, and what was masked is text."""
+    return xxh3_64_intdigest(search_key(masked).encode(errors="replace"))
+
+
 def write_vocabulary(stage: StageWriter, texts: Sequence[EraText]) -> None:
-    totals, masked = Counter[str](), Counter[str]()
+    totals, masked = Counter[str](), Counter[int]()
     for text in texts:
         totals.update(dict(zip(text.words.first(), text.counts.tolist(), strict=True)))
         for form, count in text.masked.items():
-            masked[search_key(form)] += count
+            masked[_disguised(form)] += count
     words = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
     index = {word: number for number, word in enumerate(words)}
     counts = np.zeros((len(words), len(texts)), np.uint32)
@@ -26,7 +32,7 @@ def write_vocabulary(stage: StageWriter, texts: Sequence[EraText]) -> None:
         counts[ids, era] = text.counts
     stage.lines("words").extend(words)
     stage.lines("keys").extend([search_key(word) for word in words])
-    stage.lines("masked").extend(list(masked))
+    stage["masked"] = np.array(list(masked), np.uint64)
     stage["masked_counts"] = np.array(list(masked.values()), np.int64)
     stage["counts"], stage["lexical"] = counts, np.array([is_lexical(word) for word in words])
 
@@ -71,5 +77,4 @@ class Vocabulary:
         return self.keys.first(100_000)
 
     def times_masked(self, word: str) -> int:
-        found = self._stage.lines("masked").find(f"\n{search_key(word)}\n", 1)
-        return int(self._stage["masked_counts"][found[0]]) if found else 0
+        return int(self._stage["masked_counts"][:][self._stage["masked"][:] == np.uint64(_disguised(word))].sum())

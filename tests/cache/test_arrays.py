@@ -41,6 +41,15 @@ def test_a_flipped_bit_deep_in_a_large_array_is_never_handed_out(home):
             rows[index]
 
 
+def test_more_arrays_can_be_mapped_than_the_usual_limit_on_open_files(home):
+    resource = pytest.importorskip("resource")
+    writer = StageWriter(home)
+    writer["rows"] = np.ones(200_000)
+    folder = writer.seal().folder
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    assert sum(rows[0] for rows in [Stage(folder)["rows"] for _ in range(400)]) == 400
+
+
 def test_a_pickled_array_is_not_loaded(home):
     writer = StageWriter(home)
     np.save(writer.folder / "rows.npy", np.array([{}], object))

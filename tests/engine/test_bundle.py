@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from corpora import STORED, files_under
-from semdrift_tui import SemdriftError, open_study
+from corpora import QUICK, STORED, files_under
+from semdrift_tui import SemdriftError, build, open_study
 from semdrift_tui.engine import bundle
 
 
@@ -32,6 +32,14 @@ def test_a_study_travels_and_its_text_only_when_asked(study, built, home, run, w
     arrived = open_study("talks.semdrift")
     assert (arrived.word("mouse"), arrived.sign_test()) == expected
     assert run("word", "talks", "mouse", "--passages", 1).status == (not with_text)
+
+
+def test_what_was_masked_stays_behind_with_the_text(corpus, run):
+    (corpus / "era1/letter_1920.txt").write_text("The cat [a private aside] left.")
+    build(corpus, settings=QUICK | {"mask_citations": True})
+    run("export", "corpus", "corpus.semdrift")
+    with zipfile.ZipFile("corpus.semdrift") as packed:
+        assert b"private" not in b"".join(map(packed.read, packed.namelist()))
 
 
 def test_an_import_never_replaces_a_local_study(study, run):

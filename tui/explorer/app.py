@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
@@ -16,6 +15,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from ...cache.errors import SemdriftError
+from ...cache.paths import typed_path
 from ...cache.userdata import preferences
 from ...engine.opening import first_move
 from ...engine.plan import Plan
@@ -87,7 +87,7 @@ class Explorer(App[SemdriftError | None]):
     ) -> bool:
         try:
             return await super().run_action(action, default_namespace, namespaces)
-        except SemdriftError as error:
+        except (SemdriftError, OSError) as error:
             self._say(str(error))
             return True
 
@@ -167,7 +167,7 @@ class Explorer(App[SemdriftError | None]):
         sheet, picture = self._sheet(), self.export_screenshot
 
         def save(name: str) -> None:
-            check_free(path := Path(name).expanduser(), False, "choose another name")
+            check_free(path := typed_path(name), False, "choose another name")
             if (suffix := path.suffix.lower()) in (".csv", ".json") and isinstance(sheet, Pane):
                 write_text(path, (as_csv if suffix == ".csv" else as_json)(sheet.rows()))
             else:

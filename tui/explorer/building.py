@@ -83,6 +83,8 @@ class BuildScreen(Overlay):
                 pass
             except SemdriftError as error:
                 report(error)
+            except (OSError, MemoryError) as error:
+                report(SemdriftError(str(error) or "There is not enough memory; start again with --jobs 1."))
 
         self.run_worker(work, thread=True)
 

@@ -1,10 +1,10 @@
 """The sign test, and the anchors that a user tries on the spot."""
 
-from pathlib import Path
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from ...cache.paths import typed_path
 from ...engine.results.plain import Row, shown
 from ...engine.results.signtest import ShiftResult, SignTest
 from ...engine.shifts import Shift
@@ -88,7 +88,7 @@ class SignTestPane(Pane, Listing):
 
     def action_write_trials(self) -> None:
         def write(name: str) -> None:
-            check_free(path := Path(name).expanduser(), False, "choose another name")
+            check_free(path := typed_path(name), False, "choose another name")
             write_text(path, as_csv([trial.shift.as_row() for trial in self._trials]))
             self.tell(Say(f"Saved {path.resolve()}. Its shifts are marked exploratory."))
 

@@ -135,7 +135,8 @@ async def test_a_study_is_started_from_a_path_with_a_preview_and_then_compared(s
     shutil.copy(built / "talks.csv", home / "b.csv")
     async with exploring(study) as user:
         assert "3 eras, early → late" in await user.press("s")
-        await user.press("down", "enter", *"b.csv", "enter")
+        assert "There is no file" in await user.press("down", "enter", *"~b", "enter")
+        await user.press("enter", *"b.csv", "enter")
         assert "tokens" in await user.until("Press Enter to build")
         await user.press("e", *"every:50", "enter")
         await user.until("1950-1999")
