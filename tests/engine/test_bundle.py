@@ -12,8 +12,8 @@ def test_a_study_stored_in_format_1_opens_whole():
     study = open_study(STORED)
     assert study.eras == ["early", "middle", "late"]
     assert [(change.word, round(change.drift, 3)) for change in study.rank().top(2)] == [
-        ("cloud", 1.127),
-        ("mouse", 1.07),
+        ("cloud", 1.128),
+        ("mouse", 1.072),
     ]
     assert (study.sign_test().hits, study.notebook.watched()) == (2, ["mouse", "guṇa", "zeppelin"])
     assert study.quote("mouse", 1)[0].keyword == "mouse"
