@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 from xxhash import xxh3_64_hexdigest
 
 from .errors import DamagedError
@@ -80,7 +79,7 @@ class MappedArray:
 class GrowingArray:
     """Writes a one-dimensional .npy file of unknown length. numpy leaves room in the header for just this."""
 
-    def __init__(self, path: Path, dtype: DTypeLike, start: Sequence[int] = ()) -> None:
+    def __init__(self, path: Path, dtype: type[np.integer], start: Sequence[int] = ()) -> None:
         self._path, self._dtype, self.length = path, np.dtype(dtype), 0
         path.touch()
         self.extend(start)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from .arrays import GrowingArray, GrowingLines, Lines, MappedArray, block_checksums
 from .errors import DamagedError
@@ -79,7 +78,7 @@ class StageWriter:
     def __setitem__(self, name: str, array: Any) -> None:
         np.save(self.folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
 
-    def growing(self, name: str, dtype: DTypeLike, start: Sequence[int] = ()) -> GrowingArray:
+    def growing(self, name: str, dtype: type[np.integer], start: Sequence[int] = ()) -> GrowingArray:
         return GrowingArray(self.folder / f"{name}.npy", dtype, start)
 
     def lines(self, name: str) -> GrowingLines:

@@ -42,7 +42,7 @@ def p_values(
     eras: tuple[EraUses, EraUses],
     vectors: np.ndarray,
     reach: int,
-    random: np.random.Generator,
+    random: "np.random.Generator",  # in quotes, or opening a study would import numpy.random
     tick: Callable[[], None],
 ) -> np.ndarray:
     """`words` must occur in both eras."""

@@ -32,9 +32,9 @@ def command(source: str | None, jobs: int | None, **options: Any) -> None:
             ", then the commands `rank`, `word` and `signtest`."
         )
     os.environ.setdefault("TEXTUAL_FPS", "240")  # an answer waits for the next frame; none is sent while idle
-    gc.set_threshold(50_000)  # at the usual 700, collections slow the start and make some keys late
     from ..explorer.app import Explorer
 
+    gc.freeze()  # what was imported need never be searched for garbage
     app = Explorer(move, jobs)
     if error := app.run():
         raise error

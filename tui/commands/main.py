@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every expected failure into one sentence and an exit status."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -52,6 +53,7 @@ def cli() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # jobs are the unit of parallelism, and numpy starts sooner
+    gc.set_threshold(100_000)  # at the usual 700, collections slow every start and make some keys late
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # pyright: ignore[reportAttributeAccessIssue]
     try:

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ..text import cells, printable, wrap
-from .lines import Line, length
+from .lines import ROLES, Line, length
 from .sheet import Say, Sheet
 
 
@@ -74,6 +74,9 @@ class StatusLine(Sheet):
 
 
 class Frame(Screen[None]):
+    # Declared here and not on each sheet, since Textual matches every one against the stylesheet at the start.
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"role--{role}" for role in ROLES}
+
     def __init__(self) -> None:
         super().__init__()
         self._status, self._prompt = StatusLine(), Prompt(id="prompt")

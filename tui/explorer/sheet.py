@@ -18,7 +18,7 @@ from textual.widget import Widget
 
 from ...cache.errors import SemdriftError
 from ..text import printable
-from .lines import ROLES, Line, between, fitted, highlighted, paragraph
+from .lines import Line, between, fitted, highlighted, paragraph
 
 _JOINERS = dict.fromkeys(map(ord, "\u200d\ufe0f"))  # terminals disagree on what these do to a width
 
@@ -31,7 +31,6 @@ class Say(Message):
 
 
 class Sheet(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"sheet--{role}" for role in ROLES}
     ALLOW_SELECT: ClassVar[bool] = False
 
     def __init__(self, id: str | None = None) -> None:
@@ -101,7 +100,8 @@ class Sheet(Widget):
 
     def _style(self, role: str) -> Style:
         if role not in self._role_styles:
-            self._role_styles[role] = self.get_component_rich_style(f"sheet--{role}") if role else self.rich_style
+            style = self.screen.get_component_rich_style(f"role--{role}") if role else self.rich_style
+            self._role_styles[role] = style + self.rich_style.background_style
         return self._role_styles[role]
 
     def notify_style_update(self) -> None:
