@@ -1,5 +1,6 @@
 """Arrays on disk: written in pieces, mapped into memory, and checked block by block as they are read."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from .errors import DamagedError
 
 BLOCK = 1 << 19
 _OPEN_FILES = 10_000
+_PARSING = threading.Lock()  # numpy parses a header with `ast`, which two threads can crash in Python 3.11 and 3.12
 
 
 def block_checksums(path: Path) -> list[str]:
@@ -38,7 +40,8 @@ class MappedArray:
             with path.open("rb") as stream:
                 if path.stat().st_size != size or xxh3_64_hexdigest(stream.read(BLOCK)) != checksums[0]:
                     raise DamagedError(path)
-            self._rows = np.asarray(np.load(path, mmap_mode="r" if size > BLOCK else None, allow_pickle=False))
+            with _PARSING:
+                self._rows = np.asarray(np.load(path, mmap_mode="r" if size > BLOCK else None, allow_pickle=False))
         except (OSError, ValueError):
             raise DamagedError(path) from None
         self._path, self._checksums = path, checksums

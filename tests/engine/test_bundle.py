@@ -49,7 +49,7 @@ def test_an_import_never_replaces_a_local_study(study, run):
     assert open_study("talks").manifest == study.manifest
 
 
-@pytest.mark.parametrize("entry", ["../../outside.npy", "/tmp/outside.npy", "a/b/c.npy", f"text-{'0' * 24}/run.py"])
+@pytest.mark.parametrize("entry", ["../../outside.npy", "/outside.npy", "a/b/c.npy", f"text-{'0' * 24}/run.py"])
 def test_a_file_with_a_stray_entry_is_refused_and_writes_nothing(home, entry):
     with zipfile.ZipFile(shutil.copy(STORED, "odd.semdrift"), "a") as packed:
         packed.writestr(entry, "x")
