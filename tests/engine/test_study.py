@@ -115,6 +115,13 @@ def test_warnings_name_a_heavy_unit_a_fixed_phrase_and_a_jump_in_rate(home):
     assert "Its rate rose" in " ".join(study.word("harp").warnings)
 
 
+def test_a_common_word_makes_a_phrase_only_far_above_chance(home):
+    filler = " ".join(f"The w{number}." for number in range(500)) * 6
+    text = filler + " The climate change." * 20 + " The change." * 20
+    study = build(write_table(home / "a.csv", [{"era": era, "text": text} for era in "ab"]), settings=QUICK)
+    assert [(phrase.text, phrase.count) for phrase in study.word("climate").eras[0].phrases] == [("climate change", 20)]
+
+
 def test_masks_are_never_ranked_or_shown_and_a_search_says_so(corpus):
     study = build(corpus, settings=QUICK | {"mask_names": ["cat"]})
     assert "<name>" not in {*study.ranking()["word"], *study.neighbours("dog")["word"]}
