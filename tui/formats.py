@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..cache.errors import SemdriftError, writing
+from ..cache.paths import typed_path
 from ..cache.records import replacing
 from .text import cells, fit, printable
 
@@ -62,6 +63,12 @@ def as_csv(rows: Sequence[dict[str, Any]]) -> str:
 def check_free(path: Path, overwrite: bool, fix: str = "choose another name or add --force") -> None:
     if path.is_dir() or (path.exists() and not overwrite):
         raise SemdriftError(f"{path} exists already; {fix}.")
+
+
+def free_path(typed: str) -> Path:
+    """For the explorer, which never overwrites."""
+    check_free(path := typed_path(typed), False, "choose another name")
+    return path
 
 
 @contextmanager

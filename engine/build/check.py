@@ -83,6 +83,7 @@ class Trial:
         self._bench, self._monitor, self._jobs, self._store = bench, monitor, jobs, Store(bench / "stages")
         self._recipe = replace(study.recipe, controls=max(1, study.recipe.controls), seed=study.recipe.seed + seed)
         self._seed, self._random, self._study = seed, random_for("check", seed), study
+        self._eras = [study.tables.eras[era] for era in study.pair()]
         self._texts = [study.tables.text(era) for era in study.pair()]
 
     def _deal(self, by: str) -> list[str]:
@@ -133,9 +134,9 @@ class Trial:
             tally = len(own), int(np.isin(own, ranked).sum()), int(np.isin(own, moved).sum())
             groups.append(Group(change, uses, *tally, None if p is None else int(np.sum(p < ALPHA))))
         return Check(
-            [self._study.eras[era] for era in self._study.pair()],
-            sum(len(text.units) for text in self._texts),
-            sum(len(np.unique(text.units)) for text in self._texts),
+            [era.name for era in self._eras],
+            sum(era.documents or 0 for era in self._eras),
+            sum(era.units or 0 for era in self._eras),
             tables.why_untested(0, 1),
             unchanged,
             len(targets),

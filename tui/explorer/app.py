@@ -15,12 +15,11 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from ...cache.errors import SemdriftError
-from ...cache.paths import typed_path
 from ...cache.userdata import preferences
 from ...engine.opening import first_move
 from ...engine.plan import Plan
 from ...engine.study import Study
-from ..formats import as_csv, as_json, check_free, write_text
+from ..formats import as_csv, as_json, free_path, write_text
 from .building import BuildScreen, Built, Failed
 from .frame import Ask, Frame, Prompt
 from .lines import measure_as_terminals_do
@@ -167,7 +166,7 @@ class Explorer(App[SemdriftError | None]):
         sheet, picture = self._sheet(), self.export_screenshot
 
         def save(name: str) -> None:
-            check_free(path := typed_path(name), False, "choose another name")
+            path = free_path(name)
             if (suffix := path.suffix.lower()) in (".csv", ".json") and isinstance(sheet, Pane):
                 write_text(path, (as_csv if suffix == ".csv" else as_json)(sheet.rows()))
             else:

@@ -4,12 +4,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...cache.paths import typed_path
 from ...engine.results.plain import Row, shown
 from ...engine.results.signtest import ShiftResult, SignTest
 from ...engine.shifts import Shift
 from ...engine.study import Study
-from ..formats import as_csv, check_free, write_text
+from ..formats import as_csv, free_path, write_text
 from ..grids import senses
 from ..text import fit
 from .frame import Ask
@@ -88,7 +87,7 @@ class SignTestPane(Pane, Listing):
 
     def action_write_trials(self) -> None:
         def write(name: str) -> None:
-            check_free(path := typed_path(name), False, "choose another name")
+            path = free_path(name)
             write_text(path, as_csv([trial.shift.as_row() for trial in self._trials]))
             self.tell(Say(f"Saved {path.resolve()}. Its shifts are marked exploratory."))
 
