@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .cache.errors import SemdriftError
     from .engine.api import build, open_study
-    from .engine.shifts import Shift
+    from .engine.plan.shifts import Shift
     from .engine.study import Study
 
 __all__ = ["SemdriftError", "Shift", "Study", "build", "open_study"]
 
-_HOMES = {"SemdriftError": ".cache.errors", "Shift": ".engine.shifts"}
+_HOMES = {"SemdriftError": ".cache.errors", "Shift": ".engine.plan.shifts"}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,7 +16,7 @@ import psutil
 from semdrift_tui.engine.build.monitor import Monitor
 from semdrift_tui.engine.build.preparation import prepare
 from semdrift_tui.engine.corpus.text import EraText
-from semdrift_tui.engine.plan import load_plans
+from semdrift_tui.engine.plan.plan import load_plans
 
 COMMAND = [sys.executable, "-m", "semdrift_tui"]
 

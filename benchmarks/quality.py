@@ -19,8 +19,8 @@ import peer
 from common import scratch, tokenised, write_tokens
 from semdrift_tui.engine.corpus.text import EraText
 from semdrift_tui.engine.measures.alignment import unit
-from semdrift_tui.engine.recipe import RECIPES, Recipe
-from semdrift_tui.engine.settings import values
+from semdrift_tui.engine.plan.recipe import RECIPES, Recipe
+from semdrift_tui.engine.plan.settings import values
 from semdrift_tui.engine.training import native
 
 

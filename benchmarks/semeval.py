@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from semdrift_tui import SemdriftError, open_study
-from semdrift_tui.engine.corpus.files import read_lines
+from semdrift_tui.engine.files.opening import read_lines
 from semdrift_tui.engine.measures.agreement import spearman
 from semdrift_tui.engine.results.change import Change
 from semdrift_tui.engine.results.plain import shown

@@ -14,8 +14,8 @@ from pathlib import Path
 import peer
 from common import COMMAND, cost, scratch, tokenised, write_tokens
 from semdrift_tui.engine.corpus.text import EraText
-from semdrift_tui.engine.recipe import RECIPES
-from semdrift_tui.engine.settings import values
+from semdrift_tui.engine.plan.recipe import RECIPES
+from semdrift_tui.engine.plan.settings import values
 
 CASES = {
     "word2vec, speeches": RECIPES["speeches"],

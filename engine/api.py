@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..cache.errors import UsageError
-from .shifts import Shift
+from .plan.shifts import Shift
 from .study import Study
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def build(
     """
     from .build import builder
     from .build.monitor import Monitor
-    from .plan import load_plans
+    from .plan.plan import load_plans
 
     listed = shifts if shifts is None or isinstance(shifts, str | Path) else [shift.as_row() for shift in shifts]
     options = {"name": name, "eras": eras, "recipe": recipe, "shifts": listed, "watch": watch}

@@ -13,7 +13,7 @@ from ..cache.manifests import is_study, read_manifest, store_of, tidy_name, writ
 from ..cache.records import Record, decode, encode
 from ..cache.stages import Stage
 from ..cache.userdata import study_record
-from .corpus.files import check_expansion, single_file
+from .files.opening import check_expansion, single_file
 from .study import Study
 
 MOST_BYTES, MOST_FILES = 20 * 10**9, 100_000  # unpacked

@@ -11,11 +11,11 @@ from rapidfuzz.distance import Indel
 
 from ..cache.errors import UsageError
 from ..cache.manifests import readable_manifests
-from .corpus.source import Reading
 from .measures.agreement import spearman
 from .measures.direction import sign_test
+from .plan.settings import values
+from .plan.source import Reading
 from .results.plain import Row, figure, plain
-from .settings import values
 from .study import Study
 
 TOP = 100

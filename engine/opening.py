@@ -3,7 +3,7 @@
 from ..cache.errors import UsageError
 from ..cache.manifests import is_study, study_names
 from ..cache.paths import typed_path
-from .plan import DEMO, Plan, Table, load_plans
+from .plan.plan import DEMO, Plan, Table, load_plans
 from .study import Study
 
 

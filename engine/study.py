@@ -10,10 +10,12 @@ from ..cache.errors import SemdriftError
 from ..cache.manifests import is_study, read_manifest, readable_manifests, store_of
 from ..cache.paths import typed_path
 from ..cache.records import Record
-from .corpus.eras import find_era
 from .corpus.spelling import Speller
 from .notebook import Notebook
-from .recipe import Recipe
+from .plan.eras import find_era
+from .plan.recipe import Recipe
+from .plan.settings import changed
+from .plan.shifts import Shift, read_shifts
 from .results import search, signtest
 from .results.card import model_card
 from .results.change import Change, change_of
@@ -23,8 +25,6 @@ from .results.ranking import Query, Ranking, rank
 from .results.signtest import SignTest
 from .results.trajectory import Trajectory, similarity, trajectory
 from .results.word import WordView, word_view
-from .settings import changed
-from .shifts import Shift, read_shifts
 from .tables.stored import Era, Tables
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ class Study:
 
     def is_stale(self) -> bool:
         """Whether its corpus or study file is still there, but no longer the same."""
-        from .plan import has_changed
+        from .plan.plan import has_changed
 
         return has_changed(self.manifest)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from semdrift_tui.engine.build.inspection import inspect
 from semdrift_tui.engine.build.monitor import Monitor
-from semdrift_tui.engine.plan import load_plans
+from semdrift_tui.engine.plan.plan import load_plans
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "data" / "format-1.semdrift"

@@ -13,9 +13,9 @@ import pytest
 from textual.binding import Binding
 
 from corpora import ROOT, SET_QUICK, SHIFTS, documents, write_files, write_folder, write_table
-from semdrift_tui.engine.corpus.source import Reading
-from semdrift_tui.engine.plan import load_plans
-from semdrift_tui.engine.recipe import Recipe
+from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.recipe import Recipe
+from semdrift_tui.engine.plan.source import Reading
 from semdrift_tui.tui.commands.main import COMMANDS
 from semdrift_tui.tui.explorer.app import Explorer
 from semdrift_tui.tui.explorer.screen import StudyScreen

@@ -18,8 +18,8 @@ from ...cache.stages import Stage, StageWriter
 from ...cache.userdata import study_record
 from ..corpus.survey import count_reasons, describe_skipped
 from ..corpus.text import EraText
-from ..plan import Plan
-from ..recipe import Recipe
+from ..plan.plan import Plan
+from ..plan.recipe import Recipe
 from ..study import Study
 from ..tables.space import find_landmarks
 from ..tables.vocabulary import Vocabulary, write_vocabulary

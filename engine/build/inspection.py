@@ -9,7 +9,7 @@ from ...cache.errors import writing
 from ...cache.stages import Stage
 from ..corpus.documents import Skipped
 from ..corpus.text import UNDATED, EraText
-from ..plan import Plan
+from ..plan.plan import Plan
 from .monitor import Monitor
 from .preparation import prepare
 

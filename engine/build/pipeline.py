@@ -11,9 +11,9 @@ from threadpoolctl import threadpool_limits
 from ...cache.stages import StageWriter, Store, stage_key
 from ..corpus.dealing import blocks, deal, write_hand
 from ..corpus.text import EraText
-from ..recipe import METHOD, Recipe
+from ..plan.recipe import METHOD, Recipe
+from ..plan.settings import values
 from ..results.plain import size_text
-from ..settings import values
 from ..tables.index import write_index
 from ..tables.neighbours import write_neighbours
 from ..tables.pairs import write_pair

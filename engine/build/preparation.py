@@ -13,8 +13,8 @@ from ..corpus.documents import Skipped
 from ..corpus.encoding import EncodingJob, encode_era
 from ..corpus.spelling import Speller
 from ..corpus.survey import Survey, survey
-from ..plan import Plan
-from ..recipe import METHOD
+from ..plan.plan import Plan
+from ..plan.recipe import METHOD
 from ..training.imported import write_imported
 from .monitor import Monitor
 from .resources import usable_cores

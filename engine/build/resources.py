@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...cache.errors import SemdriftError
 from ...cache.paths import CACHE_FIX, cache_folder
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from ..results.plain import size_text
 
 

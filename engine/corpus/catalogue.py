@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...cache.errors import SemdriftError, UsageError
+from ..files.opening import SourceFile, kind_of, members, open_bytes, single_file, split_name
+from ..files.rows import first_present, read_rows
+from ..plan.source import Source
 from .columns import Columns, combined, dated
 from .dates import year_in_path
 from .documents import About, Skipped
-from .files import SourceFile, kind_of, members, open_bytes, single_file, split_name
-from .sheets import first_present, read_rows
-from .source import Source
 
 _FILE_COLUMNS = ["file", "filename", "file_name", "path", "filepath", "fileid", "doc_id", "document", "id", "name"]
 _FIELDS = {"year": r"-?\d{1,4}", "date": "[^/]+?", "author": "[^/]+?", "era": "[^/]+?"}

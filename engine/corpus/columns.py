@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ...cache.errors import SemdriftError, UsageError, suggestion
+from ..files.rows import Row, column_key, first_present
+from ..plan.source import Reading
 from .dates import year_of
 from .documents import About, Document, Skipped
-from .sheets import Row, column_key, first_present
-from .source import Reading
 
 _TEXT = "text full_text fulltext speech_text transcript content contents body speech talk article sentence utterance"
 _TEXT += " tweet message document texte texto"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from ...cache.errors import SemdriftError
+from ..files.opening import SourceFile, open_text
+from ..plan.source import Reading
 from .columns import combined, dated
 from .documents import About, Document
-from .files import SourceFile, open_text
-from .source import Reading
 
 _FORM, _LEMMA, _MISC = 1, 2, 9
 _COMMENT = re.compile(r"#+\s*([\w ]+?)\s*(?:[=:]\s*(.*?))?\s*")

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...cache.errors import SemdriftError
 from ...cache.stages import Stage, StageWriter, stage_key
-from ..recipe import METHOD, Recipe
-from ..settings import values
+from ..plan.recipe import METHOD, Recipe
+from ..plan.settings import values
 from .dates import year_name
 from .masking import Masker
 from .sentences import split_sentences

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from natsort import natsorted, ns
 
 from ...cache.errors import SemdriftError
+from ..plan.eras import EraRule, Eras, check_count, era_key
 from .dates import year_name
 from .documents import About
-from .eras import EraRule, Eras, check_count, era_key
 
 # With no eras given, dated folders or files beyond these numbers are documents to group, not eras.
 _MOST_FOLDER_ERAS, _MOST_FILE_ERAS = 50, 12

@@ -7,7 +7,7 @@ from functools import partial
 import regex
 
 from ...cache.errors import UsageError
-from ..recipe import Recipe, pairs
+from ..plan.recipe import Recipe, pairs
 from .spelling import CITATION, NAME, PATTERN, YEAR, Speller
 
 _BEFORE, _AFTER = r"(?<![\w\p{M}])", r"(?![\w\p{M}])"

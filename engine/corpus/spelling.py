@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from ..recipe import Recipe, pairs
+from ..plan.recipe import Recipe, pairs
 
 MASKS = NAME, YEAR, CITATION, PATTERN = "<name>", "<year>", "<citation>", "<masked>"
 INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f"  # soft hyphen, word joiner, byte-order mark, direction marks

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from ...cache.errors import SemdriftError
-from ..recipe import Recipe
+from ..files.opening import NotTextError, SourceFile, read_pieces
+from ..files.rows import frame_records, read_rows, record_rows
+from ..plan.recipe import Recipe
+from ..plan.source import Source
 from .catalogue import Catalogue, catalogue
 from .columns import TEXT_FIX, Columns
 from .conllu import ConlluReader
 from .documents import About, Document, Skipped
-from .files import NotTextError, SourceFile, read_pieces
 from .grouping import Grouping, group
-from .sheets import frame_records, read_rows, record_rows
-from .source import Source
 
 
 class Spooled(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from ...cache.errors import SemdriftError
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from .masking import Masker
 from .spelling import MASKS, NAME, Speller
 from .text import spans

@@ -3,8 +3,8 @@
 from ...cache.records import Record
 from ..measures.change import SECOND_ORDER_NEIGHBOURS
 from ..measures.noise import ALPHA, BAND
-from ..recipe import named_recipe
-from ..settings import values
+from ..plan.recipe import named_recipe
+from ..plan.settings import values
 from ..tables.stored import Tables
 from .change import FEW_UNITS
 from .plain import counted

@@ -11,7 +11,7 @@ from ...cache.errors import SemdriftError
 from ..corpus.spelling import Speller
 from ..corpus.text import UNDATED, EraText
 from ..measures.alignment import unit
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from ..tables.contexts import EraUses, context_weights
 from ..tables.stored import Tables
 

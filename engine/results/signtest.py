@@ -9,7 +9,7 @@ import numpy as np
 from ...cache.errors import SemdriftError
 from ..measures.change import spread
 from ..measures.direction import pull, sign_test
-from ..shifts import Shift
+from ..plan.shifts import Shift
 from ..tables.stored import Tables
 from .change import lack_in
 from .plain import Row, counted, figure, plain

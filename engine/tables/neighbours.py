@@ -6,7 +6,7 @@ import numpy as np
 
 from ...cache.stages import StageWriter
 from ..measures.neighbours import contained, nearest
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from .space import Space
 
 NEIGHBOUR = np.dtype([("word", np.int32), ("similarity", np.float32), ("runs", np.uint8)])

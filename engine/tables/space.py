@@ -9,7 +9,7 @@ from ...cache.errors import SemdriftError
 from ...cache.stages import Stage, StageWriter
 from ..corpus.text import EraText
 from ..measures.alignment import choose_landmarks, normalised, rotation, unit
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from .vocabulary import Vocabulary
 
 FEWEST_LANDMARKS = 20

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from ...cache.stages import Stage, Store
 from ..corpus.text import EraText
 from ..measures.permutation import FEWEST_UNITS, FEWEST_UNITS_AN_ERA, enough_units
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from .contexts import EraUses
 from .index import Index
 from .space import Space

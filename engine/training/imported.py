@@ -7,7 +7,7 @@ import numpy as np
 
 from ...cache.errors import SemdriftError
 from ...cache.stages import StageWriter
-from ..corpus.files import SourceFile, open_bytes, split_name
+from ..files.opening import SourceFile, open_bytes, split_name
 
 MOST_WORDS, MOST_DIMENSIONS = 500_000, 4096
 

@@ -13,8 +13,8 @@ from ...cache.errors import SemdriftError
 from ...cache.fingerprint import fingerprint
 from ...cache.stages import StageWriter, Store, stage_key
 from ..corpus.text import EraText
-from ..recipe import METHOD, Recipe
-from ..settings import values
+from ..plan.recipe import METHOD, Recipe
+from ..plan.settings import values
 
 # A trainer reports each stretch of tokens that it has trained on. The call raises to stop it.
 Advance = Callable[[int], None]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..corpus.text import EraText, batches
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from . import kernel
 from .job import Advance
 from .simd import LANES

@@ -6,7 +6,7 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 
 from ..corpus.text import EraText
-from ..recipe import Recipe
+from ..plan.recipe import Recipe
 from .job import Advance
 from .subwords import ngrams
 

@@ -2,8 +2,8 @@ import pytest
 
 from corpora import ROOT, SHIFTS, read, write_files
 from semdrift_tui import SemdriftError, Shift
-from semdrift_tui.engine.plan import load_plans
-from semdrift_tui.engine.shifts import read_shifts, read_watch_list
+from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.shifts import read_shifts, read_watch_list
 
 STUDY = """
 name = "café"

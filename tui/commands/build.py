@@ -27,7 +27,7 @@ def command(source: str, jobs: int | None, scheduler: str | None, **options: Any
     """
     with monitored() as monitor:
         from ...engine.build.builder import build
-        from ...engine.plan import load_plans
+        from ...engine.plan.plan import load_plans
 
         plans = load_plans(source, plan_options(**options))
         with _cluster(scheduler) as cluster:

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...cache.errors import UsageError
-from ...engine.corpus.source import Reading
-from ...engine.recipe import RECIPES, Recipe
+from ...engine.plan.recipe import RECIPES, Recipe
+from ...engine.plan.source import Reading
 from .output import say
 
 if TYPE_CHECKING:

@@ -26,7 +26,7 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
     """
     with monitored() as monitor:
         from ...engine.build.inspection import inspect
-        from ...engine.plan import load_plans
+        from ...engine.plan.plan import load_plans
         from ...engine.results.plain import plain
 
         plan, *others = load_plans(source, plan_options(**options))

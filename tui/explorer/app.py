@@ -17,7 +17,7 @@ from textual.widgets import Input
 from ...cache.errors import SemdriftError
 from ...cache.userdata import preferences
 from ...engine.opening import first_move
-from ...engine.plan import Plan
+from ...engine.plan.plan import Plan
 from ...engine.study import Study
 from ..formats import as_csv, as_json, free_path, write_text
 from .building import BuildScreen, Built, Failed

@@ -9,8 +9,8 @@ from textual.message import Message
 
 from ...cache.errors import SemdriftError
 from ...engine.build.monitor import CancelledError, Monitor, Status
-from ...engine.plan import Plan, load_plans
-from ...engine.recipe import RECIPES
+from ...engine.plan.plan import Plan, load_plans
+from ...engine.plan.recipe import RECIPES
 from ...engine.study import Study
 from ..grids import eras_grid
 from .frame import Ask

@@ -13,7 +13,7 @@ from textual.message import Message
 
 from ...cache.errors import SemdriftError
 from ...engine.build.monitor import CancelledError, Monitor
-from ...engine.shifts import Shift, split_words
+from ...engine.plan.shifts import Shift, split_words
 from ...engine.study import Study
 from ..grids import comparison_lines
 from .frame import Ask, Frame

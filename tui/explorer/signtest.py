@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from ...engine.plan.shifts import Shift
 from ...engine.results.plain import Row, shown
 from ...engine.results.signtest import ShiftResult, SignTest
-from ...engine.shifts import Shift
 from ...engine.study import Study
 from ..formats import as_csv, free_path, write_text
 from ..grids import senses

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...cache.manifests import readable_manifests, study_names
-from ...engine.plan import DEMO
+from ...engine.plan.plan import DEMO
 from ..text import cells, fit
 from .frame import Ask
 from .pages import Choice, Menu, Overlay

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...cache.errors import UsageError
 from ...cache.manifests import tidy_name
-from ...engine.corpus.eras import find_era
+from ...engine.plan.eras import find_era
 from ...engine.results.plain import Row, plain
 from ...engine.study import Study
 from ..formats import as_csv, as_json, check_free, new_file, write_text

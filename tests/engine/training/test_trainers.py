@@ -15,8 +15,8 @@ from semdrift_tui import SemdriftError, build
 from semdrift_tui.engine.build.monitor import Monitor
 from semdrift_tui.engine.build.preparation import prepare
 from semdrift_tui.engine.corpus.text import EraText
-from semdrift_tui.engine.plan import load_plans
-from semdrift_tui.engine.recipe import Recipe
+from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.recipe import Recipe
 from semdrift_tui.engine.training import job, subwords
 
 pytest.importorskip("numba")

@@ -11,8 +11,8 @@ from corpora import GUESTS, QUICK, documents, write_folder, write_table
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.manifests import study_names
 from semdrift_tui.engine.opening import first_move
-from semdrift_tui.engine.plan import load_plans
-from semdrift_tui.engine.shifts import read_shifts
+from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.shifts import read_shifts
 from semdrift_tui.tui.explorer.app import Explorer
 
 

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from ...cache.errors import SemdriftError
-from .files import SourceFile, check_expansion, open_bytes, open_text, split_name
+from .opening import SourceFile, check_expansion, open_bytes, open_text, split_name
 
 Row = dict[str, str]  # by column_key
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from ..cache.errors import SemdriftError, UsageError, suggestion
-from .corpus.eras import find_era
+from ...cache.errors import SemdriftError, UsageError, suggestion
+from .eras import find_era
 
 ROLES = ("", "foil", "exploratory")  # only the first is counted
 
@@ -91,8 +91,8 @@ def shifts_from_tables(tables: Iterable[Any]) -> tuple[Shift, ...]:
 
 
 def read_shifts(path: Path) -> tuple[Shift, ...]:
-    from .corpus.files import single_file
-    from .corpus.sheets import read_rows
+    from ..files.opening import single_file
+    from ..files.rows import read_rows
 
     rows = read_rows(single_file(path), ["word"], f"a shifts file needs the columns {', '.join(_REQUIRED)}")
     return tuple(Shift.from_row(row, f"Row {number} of {path.name}") for number, row in rows)
@@ -100,8 +100,8 @@ def read_shifts(path: Path) -> tuple[Shift, ...]:
 
 def read_watch_list(path: Path) -> tuple[str, ...]:
     """A word a line, or a table with a `word` column."""
-    from .corpus.files import kind_of, read_lines, single_file
-    from .corpus.sheets import NoHeaderError, read_rows
+    from ..files.opening import kind_of, read_lines, single_file
+    from ..files.rows import NoHeaderError, read_rows
 
     try:
         if kind_of(path.name) == "table":

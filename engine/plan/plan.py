@@ -7,16 +7,16 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ..cache.errors import SemdriftError, UsageError, suggestion
-from ..cache.fingerprint import fingerprint
-from ..cache.manifests import check_name, is_study, read_manifest, study_names, tidy_name
-from ..cache.paths import typed_path
-from .corpus.eras import parse_eras
-from .corpus.files import open_text, read_lines, single_file, split_name
-from .corpus.source import Reading, Source
+from ...cache.errors import SemdriftError, UsageError, suggestion
+from ...cache.fingerprint import fingerprint
+from ...cache.manifests import check_name, is_study, read_manifest, study_names, tidy_name
+from ...cache.paths import typed_path
+from ..files.opening import open_text, read_lines, single_file, split_name
+from .eras import parse_eras
 from .recipe import METHOD, Recipe, named_recipe
 from .settings import changed, values
 from .shifts import Shift, read_shifts, read_watch_list, shifts_from_tables
+from .source import Reading, Source
 
 Table = dict[str, Any]  # with the keys of a study file
 

@@ -9,9 +9,9 @@ from typing import Any
 from ...cache.errors import SemdriftError
 from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import typed_path
-from ..settings import setting
+from ..files.opening import SourceFile, kind_of, walk
 from .eras import Eras
-from .files import SourceFile, kind_of, walk
+from .settings import setting
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Opening the files that users bring: folders, archives, text and tables."""

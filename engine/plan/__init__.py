@@ -1,0 +1,1 @@
+"""What a user asked for: the source, eras, recipe and shifts, and which built study a name or path means."""
