@@ -16,7 +16,7 @@ import psutil
 from semdrift_tui.engine.build.monitor import Monitor
 from semdrift_tui.engine.build.preparation import prepare
 from semdrift_tui.engine.corpus.text import EraText
-from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.resolver import resolve_plans
 
 COMMAND = [sys.executable, "-m", "semdrift_tui"]
 
@@ -58,7 +58,7 @@ def cost(command: Sequence[object]) -> Cost:
 
 
 def tokenised(source: str, folder: Path, **options: Any) -> list[EraText]:
-    return [EraText(stage) for stage in prepare(load_plans(source, options)[0], folder, Monitor(), 1).stages]
+    return [EraText(stage) for stage in prepare(resolve_plans(source, options)[0], folder, Monitor(), 1).stages]
 
 
 def write_tokens(text: EraText, path: Path) -> Path:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from .errors import DamagedError
+from .errors import DamagedError, reading_stored
 
 BLOCK = 1 << 19
 _OPEN_FILES = 10_000
@@ -17,7 +17,7 @@ _PARSING = threading.Lock()  # numpy parses a header with `ast`, which two threa
 
 
 def block_checksums(path: Path) -> list[str]:
-    with path.open("rb") as stream:
+    with reading_stored(path), path.open("rb") as stream:
         return [xxh3_64_hexdigest(block) for block in iter(lambda: stream.read(BLOCK), b"")]
 
 
@@ -36,14 +36,12 @@ class MappedArray:
 
     def __init__(self, path: Path, size: int, checksums: list[str]) -> None:
         _allow_open_files()
-        try:
+        with reading_stored(path):
             with path.open("rb") as stream:
                 if path.stat().st_size != size or xxh3_64_hexdigest(stream.read(BLOCK)) != checksums[0]:
                     raise DamagedError(path)
             with _PARSING:
                 self._rows = np.asarray(np.load(path, mmap_mode="r" if size > BLOCK else None, allow_pickle=False))
-        except (OSError, ValueError):
-            raise DamagedError(path) from None
         self._path, self._checksums = path, checksums
         self._header = size - self._rows.nbytes
         self._unchecked = set(range(1, len(checksums)))

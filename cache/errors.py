@@ -1,5 +1,6 @@
 """Every failure that a user can mend is a SemdriftError: one sentence that names the cause and the fix."""
 
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -36,10 +37,42 @@ def suggestion(wrong: str, choices: Iterable[str]) -> str:
     return f"choose from {', '.join(names[:40])}{', …' if len(names) > 40 else ''}."
 
 
+NO_MEMORY = "There is not enough memory; close other programs, or try --jobs 1, a higher min_count or fewer dimensions."
+
+_WINDOWS_IN_USE = (32, 33, 1224)  # shared with, locked by, or mapped by another program
+
+
+def explained(error: OSError, doing: str, elsewhere: str) -> SemdriftError:
+    """What the system refused, with the fix that fits its reason. `elsewhere` says how to use another place."""
+    if error.errno == errno.ENOMEM:
+        return SemdriftError(NO_MEMORY)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None):  # numpy gives a short write no number
+        fix = f"free some space or {elsewhere}"
+    elif error.errno in (errno.EBUSY, errno.ETXTBSY) or getattr(error, "winerror", None) in _WINDOWS_IN_USE:
+        fix = "it is in use, so close the program that has it open and try again"
+    elif error.errno in (errno.EMFILE, errno.ENFILE):
+        fix = "raise the limit on open files, as with `ulimit -n 10000`"
+    elif error.errno == errno.EACCES:  # Windows also says this of a file that a spreadsheet has open
+        fix = f"close it if another program has it in use, or {elsewhere}"
+    else:
+        fix = elsewhere
+    return SemdriftError(f"Could not {doing} ({error.strerror or error}); {fix}.")
+
+
 @contextmanager
-def writing(place: Path, fix: str = "free some space or choose a folder that you can write to") -> Iterator[None]:
-    """Turn a full disk or a read-only folder into a sentence."""
+def writing(place: Path, elsewhere: str = "choose a folder that you can write to") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SemdriftError(f"Could not write to {place} ({error.strerror or error}); {fix}.") from error
+        raise explained(error, f"write to {place}", elsewhere) from error
+
+
+@contextmanager
+def reading_stored(path: Path) -> Iterator[None]:
+    """A file that is gone or garbled is damaged. One that the system will not hand over just now is not."""
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+        raise DamagedError(path) from None
+    except OSError as error:
+        raise explained(error, f"read {path}", "check that you may read it") from error

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from .errors import writing
-from .paths import CACHE_FIX, cache_folder
+from .paths import CACHE_FIX, cache_folder, make_private_folder
 
 _WORKBENCH = re.compile(r"workbench-[0-9a-f]{16}")
 
@@ -19,7 +19,7 @@ _WORKBENCH = re.compile(r"workbench-[0-9a-f]{16}")
 @contextmanager
 def locked(path: Path, waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Hold the lock at `path`, calling `waiting` now and then while someone else has it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(path.parent)
     lock = FileLock(path)
     while True:
         try:
@@ -41,7 +41,7 @@ def workbench() -> Iterator[Path]:
     made = list(takewhile(lambda path: not path.exists(), [root, *root.parents]))
     try:
         with writing(root, CACHE_FIX):
-            folder.mkdir(parents=True)
+            make_private_folder(folder)
             with FileLock(folder / "lock"):
                 (folder / "claimed").touch()
                 yield folder

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from .errors import SemdriftError, UsageError, suggestion
+from .errors import DamagedError, SemdriftError, UsageError, suggestion
 from .paths import cache_folder
-from .records import Record, encode, read_record, replacing
+from .records import Record, read_record, write_record
 from .stages import Store
 
 _SUFFIX = ".study.json"
@@ -57,10 +58,49 @@ def readable_manifests() -> list[Record]:
     return [manifest for _, manifest in sorted(found, key=lambda pair: -pair[0])]
 
 
+def study_lock(name: str, waiting: Callable[[], object] = lambda: None) -> AbstractContextManager[None]:
+    from .locks import locked  # filelock is slow to import, and reading takes no lock
+
+    return locked(manifest_path(name).with_suffix(".lock"), waiting)
+
+
 def write_manifest(manifest: Record) -> None:
-    with replacing(manifest_path(manifest["name"])) as draft:
-        draft.write_bytes(encode(manifest))
+    write_record(manifest_path(manifest["name"]), manifest)
 
 
-def store_of(manifest: Record | None = None) -> Store:
-    return Store(cache_folder() / "stages", manifest.get("prefix", "") if manifest else "")
+def earlier_path(name: str) -> Path:
+    return manifest_path(name).with_name(f"{name}.earlier.json")
+
+
+def earlier_manifests(name: str) -> list[Record]:
+    """The studies that builds have replaced under this name, the latest first."""
+    if not earlier_path(name).is_file():
+        return []
+    current = None
+    with suppress(DamagedError):
+        current = read_manifest(name) if is_study(name) else None
+    return [manifest for manifest in read_record(earlier_path(name))["manifests"] if manifest != current]
+
+
+def replace_manifest(manifest: Record) -> None:
+    """The study that had the name is set aside first, so that a crash between the two writes loses neither."""
+    name, earlier = manifest["name"], []
+    with suppress(DamagedError):  # a damaged list must not stand in the way of a build
+        earlier = earlier_manifests(name)
+    write_record(earlier_path(name), {"manifests": [read_manifest(name), *earlier]})
+    write_manifest(manifest)
+
+
+def restore_manifest(name: str) -> None:
+    """The study in use goes to the end of the earlier ones, so restoring again and again comes back to it."""
+    current = read_manifest(name)
+    if not (earlier := earlier_manifests(name)):
+        raise SemdriftError(
+            f"No build has replaced '{name}' since the last `cache clean`; there is nothing to restore."
+        )
+    write_record(earlier_path(name), {"manifests": [*earlier, current]})
+    write_manifest(earlier[0])
+
+
+def store_of(prefix: str = "") -> Store:
+    return Store(cache_folder() / "stages", prefix)

@@ -3,12 +3,20 @@
 import os
 from pathlib import Path
 
-CACHE_FIX = "free some space or point SEMDRIFT_CACHE_DIR at a folder that you can write to"
+CACHE_FIX = "point SEMDRIFT_CACHE_DIR at a folder that you can write to"
+DATA_FIX = "point SEMDRIFT_DATA_DIR at a folder that you can write to"
 
 
 def typed_path(text: object) -> Path:
     """With `~` expanded. Path.expanduser would raise on a slip such as `~texts`."""
     return Path(os.path.expanduser(str(text)))  # noqa: PTH111
+
+
+def make_private_folder(path: Path) -> None:
+    """Only the owner may enter the folders that this makes, since they hold the corpus's text and the user's notes."""
+    if not path.parent.exists() and path.parent != path:
+        make_private_folder(path.parent)
+    path.mkdir(mode=0o700, exist_ok=True)
 
 
 def cache_folder() -> Path:

@@ -2,38 +2,47 @@
 
 import json
 import os
+import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import DamagedError, SemdriftError
+from .errors import DamagedError, SemdriftError, reading_stored
 from .fingerprint import fingerprint
+from .paths import make_private_folder
 
-FORMAT = 1
+FORMAT = 2  # of manifests and stages
 
 Record = dict[str, Any]
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a path to write to, which takes the place of `path` if the block succeeds."""
+    """Gives a path to write to, which takes the place of `path` if the block succeeds, and keeps its mode."""
+    path = path.resolve()  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.urandom(6).hex()}{path.suffix}.part")
     try:
+        draft.touch()
+        if path.exists():
+            draft.chmod(path.stat().st_mode | stat.S_IRUSR | stat.S_IWUSR)  # as private while it is being written
         yield draft
         with draft.open("r+b") as stream:
             os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def check_format(record: Record, name: object) -> None:
+def check_format(record: Record, name: object, newest: int = FORMAT) -> None:
     found = record.get("format")
-    if isinstance(found, int) and found > FORMAT:
+    if isinstance(found, int) and found > newest:
         raise SemdriftError(
-            f"{name} has format {found}, newer than the format {FORMAT} that this release reads; upgrade semdrift-tui."
+            f"{name} has format {found}, newer than the format {newest} that this release reads; upgrade semdrift-tui."
         )
 
 
@@ -57,7 +66,11 @@ def decode(data: bytes, name: Path | str) -> Record:
 
 
 def read_record(path: Path) -> Record:
-    try:
+    with reading_stored(path):
         return decode(path.read_bytes(), path)
-    except OSError:
-        raise DamagedError(path) from None
+
+
+def write_record(path: Path, record: Record) -> None:
+    make_private_folder(path.parent)
+    with replacing(path) as draft:
+        draft.write_bytes(encode(record))

@@ -1,7 +1,8 @@
 """A stage is a folder of arrays, named by the fingerprint of all that went into it, and never changed."""
 
 import os
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ import numpy as np
 from .arrays import GrowingArray, GrowingLines, Lines, MappedArray, block_checksums
 from .errors import DamagedError
 from .fingerprint import fingerprint
+from .paths import make_private_folder
 from .records import Record, encode, read_record
 
 INDEX = "stage.json"
@@ -32,17 +34,22 @@ class Stage:
         return self._index["info"]
 
     @property
-    def files(self) -> list[Path]:
-        return [*(self._path(name) for name in self._index["arrays"]), self.folder / INDEX]
+    def names(self) -> list[str]:
+        """Of its arrays."""
+        return list(self._index["arrays"])
 
-    def _path(self, name: str) -> Path:
+    @property
+    def files(self) -> list[Path]:
+        return [*(self.path(name) for name in self._index["arrays"]), self.folder / INDEX]
+
+    def path(self, name: str) -> Path:
         if not name.replace("-", "_").isidentifier():  # an imported index may name anything
             raise DamagedError(self.folder / INDEX)
         return self.folder / f"{name}.npy"
 
     def __getitem__(self, name: str) -> MappedArray:
         if name not in self._arrays:
-            self._arrays[name] = MappedArray(self._path(name), *self._index["arrays"][name])
+            self._arrays[name] = MappedArray(self.path(name), *self._index["arrays"][name])
         return self._arrays[name]
 
     def __contains__(self, name: str) -> bool:
@@ -57,8 +64,8 @@ class Stage:
 
     def verify(self) -> None:
         for name, (_, checksums) in self._index["arrays"].items():
-            path = self._path(name)
-            if not path.is_file() or block_checksums(path) != checksums:
+            path = self.path(name)
+            if block_checksums(path) != checksums:
                 raise DamagedError(path)
 
     def is_sound(self) -> bool:
@@ -72,7 +79,7 @@ class Stage:
 class StageWriter:
     def __init__(self, workbench: Path) -> None:
         self.folder = workbench / os.urandom(8).hex()
-        self.folder.mkdir()
+        make_private_folder(self.folder)
         self.info: Record = {}
 
     def __setitem__(self, name: str, array: Any) -> None:
@@ -83,6 +90,10 @@ class StageWriter:
 
     def lines(self, name: str) -> GrowingLines:
         return GrowingLines(self.folder / f"{name}.npy", self.folder / f"{name}-starts.npy")
+
+    def copy(self, stage: Stage, names: Iterable[str]) -> None:
+        for name in names:
+            shutil.copyfile(stage.path(name), self.folder / f"{name}.npy")
 
     def seal(self) -> Stage:
         arrays = {path.stem: [path.stat().st_size, block_checksums(path)] for path in sorted(self.folder.glob("*.npy"))}
@@ -103,7 +114,7 @@ class Store:
     def adopt(self, key: str, sealed: Stage) -> None:
         """Move a finished stage in, with one rename."""
         target = self[key]
-        self.folder.mkdir(parents=True, exist_ok=True)
+        make_private_folder(self.folder)
         with suppress(OSError):
             sealed.folder.rename(target.folder)
             return

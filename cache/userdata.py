@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import SemdriftError, writing
-from .paths import data_folder
-from .records import FORMAT, Record, check_format, replacing
+from .errors import SemdriftError, explained, writing
+from .paths import DATA_FIX, data_folder
+from .records import Record, check_format, replacing
+
+USER_FORMAT = 1  # these files change at their own pace, and outlive the cache
 
 
 class UserFile:
@@ -19,19 +21,23 @@ class UserFile:
             record = dict(json.loads(self.path.read_bytes()))
         except (FileNotFoundError, NotADirectoryError):
             return {}
-        except (OSError, ValueError, TypeError) as error:
-            raise SemdriftError(f"Could not read {self.path} ({error}); mend that file or move it away.") from error
-        check_format(record, self.path)
+        except OSError as error:
+            raise explained(error, f"read {self.path}", "check that you may read it") from error
+        except (ValueError, TypeError) as error:
+            raise self.wrong(str(error)) from error
+        check_format(record, self.path, USER_FORMAT)
         return record
+
+    def wrong(self, cause: str) -> SemdriftError:
+        return SemdriftError(f"Could not read {self.path} ({cause}); mend that file or move it away.")
 
     @contextmanager
     def editing(self) -> Iterator[Record]:
         """Read, change and write under a lock, so that two explorers keep each other's changes."""
         from .locks import locked
 
-        fix = "free some space or point SEMDRIFT_DATA_DIR at a folder that you can write to"
-        with writing(data_folder(), fix), locked(self.path.with_suffix(".lock")):
-            record = {"format": FORMAT, **self.read()}
+        with writing(data_folder(), DATA_FIX), locked(self.path.with_suffix(".lock")):
+            record = {"format": USER_FORMAT, **self.read()}
             yield record
             with replacing(self.path) as draft:
                 draft.write_text(json.dumps(record, ensure_ascii=False, indent=1), "utf-8", "backslashreplace")
@@ -39,6 +45,14 @@ class UserFile:
 
 def study_record(name: str) -> UserFile:
     return UserFile(data_folder() / "studies" / f"{name}.json")
+
+
+def study_records() -> list[UserFile]:
+    return [UserFile(path) for path in sorted((data_folder() / "studies").glob("*.json"))]
+
+
+def declarations() -> UserFile:
+    return UserFile(data_folder() / "declarations.json")
 
 
 def preferences() -> UserFile:

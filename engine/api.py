@@ -1,10 +1,13 @@
 """The two ways into a study from Python."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..cache.errors import UsageError
+from .opening import opened
+from .plan.resolver import resolve_plans
 from .plan.shifts import Shift
 from .study import Study
 
@@ -23,6 +26,7 @@ def build(
     watch: str | Path | Sequence[str] | None = None,
     variant: str | None = None,
     jobs: int | None = None,
+    force: bool = False,
     progress: Callable[[str], object] | None = None,
     **corpus: Any,
 ) -> Study:
@@ -32,20 +36,24 @@ def build(
     """
     from .build import builder
     from .build.monitor import Monitor
-    from .plan.plan import load_plans
 
-    listed = shifts if shifts is None or isinstance(shifts, str | Path) else [shift.as_row() for shift in shifts]
-    options = {"name": name, "eras": eras, "recipe": recipe, "shifts": listed, "watch": watch}
-    options |= {"settings": dict(settings or {}), "corpus": corpus}
-    plans = load_plans(source, options) if isinstance(source, str | Path) else load_plans("dataframe", options, source)
-    chosen = [plan for plan in plans if variant in (None, plan.request["variant"])]
+    options = {"name": name, "eras": eras, "recipe": recipe, "shifts": shifts, "watch": watch}
+    plans = resolve_plans(source, options | {"settings": settings, "corpus": corpus})
+    variants = {plan.request.variant if plan.request else "": plan for plan in plans}
+    chosen = [plan for label, plan in variants.items() if variant in (None, label)]
     if len(chosen) != 1:
-        labels = ", ".join(plan.request["variant"] for plan in plans)
-        raise UsageError(f"Choose one of the study file's variants with variant=; it has {labels or 'none'}.")
+        labels = ", ".join(variants) or "none"
+        raise UsageError(f"Choose one of the study file's variants with variant=; it has {labels}.")
     monitor = Monitor(lambda status: progress(str(status)), progress) if progress else Monitor()
-    return builder.build(chosen[0], monitor, jobs)
+    return builder.build(chosen[0], monitor, jobs, force=force)
 
 
 def open_study(name: str | Path) -> Study:
-    """A built study, by its name, by the path that it was built from, or from a .semdrift file."""
-    return Study.open(name)
+    """A built study, by its name, by the path that it was built from, or from a .semdrift file.
+
+    It warns if the study's sources have changed or gone since it was built.
+    """
+    study = opened(name)
+    if study.notice:
+        warnings.warn(study.notice, stacklevel=2)
+    return study

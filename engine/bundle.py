@@ -1,20 +1,33 @@
 """A whole study as one .semdrift file: a zip of its manifest and stages, all of it JSON and plain arrays."""
 
 import shutil
+import tempfile
 import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
+
+import numpy as np
 
 from ..cache.errors import DamagedError, SemdriftError
 from ..cache.fingerprint import file_hash
 from ..cache.housekeeping import KEY, stage_folders
 from ..cache.locks import workbench
-from ..cache.manifests import is_study, read_manifest, store_of, tidy_name, write_manifest
-from ..cache.records import Record, decode, encode
-from ..cache.stages import Stage
-from ..cache.userdata import study_record
+from ..cache.manifests import is_study, store_of, tidy_name, write_manifest
+from ..cache.records import decode, encode
+from ..cache.stages import Stage, StageWriter
+from .corpus.documents import public_name
 from .files.opening import check_expansion, single_file
+from .notebook import claim_notebook, notebook_owner
+from .plan.eras import Eras
+from .plan.identity import Identity
+from .plan.manifest import Manifest, existing_manifest
+from .plan.plan import Origin
+from .plan.settings import private_lengths
+from .plan.source import Source
 from .study import Study
+from .tables.stored import Tables
 
 MOST_BYTES, MOST_FILES = 20 * 10**9, 100_000  # unpacked
 
@@ -31,26 +44,72 @@ def export_study(study: Study, path: Path, with_text: bool) -> None:
             study.compute_pair(*pair)
     keys = study.tables.keys if with_text else study.tables.keys | {"text": [], "index": []}
     stages = sorted({key for entry in keys.values() for key in (entry if isinstance(entry, list) else [str(entry)])})
-    plan = study.manifest["plan"] | {"source": "", "eras": study.eras, "watch": study.notebook.watched()}
-    plan["corpus"] = {key: value for key, value in plan["corpus"].items() if key != "metadata"}
-    manifest = study.manifest | {
-        "plan": plan,
-        "keys": keys,
-        "stages": stages,
-        "origin": "",
-        "request": {},
-        "prefix": "",
-    }
+    manifest = replace(_shared_manifest(study, with_text), keys=dict(keys), stages=stages)
     folders = {key: study.tables.store[key] for key in stages if key != keys["pairs"]}
     folders |= {
         study.tables.pair_key(*pair): study.tables.pair(*pair) for pair in pairs if study.tables.has_pair(*pair)
     }
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle:
-        bundle.writestr(_MANIFEST, encode(manifest))
-        for key, stage in folders.items():
-            stage.verify()
+    for stage in folders.values():
+        stage.verify()
+    with (
+        tempfile.TemporaryDirectory(prefix="semdrift-") as scratch,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle,
+    ):
+        bundle.writestr(_MANIFEST, encode(manifest.as_record()))
+        for key, stage in (folders | dict(_censored(study.tables, with_text, Path(scratch)))).items():
             for file in stage.files:  # vectors do not compress
                 bundle.write(file, f"{key}/{file.name}", zipfile.ZIP_STORED if key.startswith("space") else None)
+
+
+def _shared_manifest(study: Study, with_text: bool) -> Manifest:
+    manifest, plan = study.manifest, study.manifest.plan
+    withheld = {} if with_text else private_lengths(plan.recipe)
+    plan = replace(
+        plan,
+        source=Source(Path(), Eras(study.eras), replace(plan.source.reading, metadata="")),
+        recipe=replace(plan.recipe, **dict.fromkeys(withheld, ())),
+        watch=tuple(study.notebook.watched()),
+        request=None,
+        files={},
+    )
+    corpus = Identity(Origin.SHARED, "", manifest.corpus.content)
+    return replace(manifest, plan=plan, corpus=corpus, signature="", notebook="", withheld=manifest.withheld | withheld)
+
+
+def _censored(tables: Tables, with_text: bool, scratch: Path) -> Iterator[tuple[str, Stage]]:
+    """Copies of the stages that hold more than may be shared."""
+
+    def rewritten(key: str, lines: dict[str, list[str]], arrays: dict[str, np.ndarray | None]) -> tuple[str, Stage]:
+        stage, writer = tables.store[key], StageWriter(scratch)
+        writer.info = stage.info | {"overlong": []}
+        writer.copy(stage, [name for name in stage.names if name.removesuffix("-starts") not in {*lines, *arrays}])
+        for name, own in lines.items():
+            writer.lines(name).extend(own)
+        for name, array in arrays.items():
+            if array is not None:
+                writer[name] = array
+        return key, writer.seal()
+
+    def names(key: str, *arrays: str) -> dict[str, list[str]]:
+        return {array: list(map(public_name, tables.store[key].lines(array).first())) for array in arrays}
+
+    has_vector = tables.space.rows[:].max(axis=1) >= 0
+    for era, key in enumerate(tables.keys["usage"]):
+        phrases = np.array(tables.usage(era)["phrases"][:])
+        partners = tables.vocabulary.era_ids(era)[phrases[:, :, 0] // 2]
+        phrases[(phrases[:, :, 1] < 2) | ~(has_vector[partners] | with_text)] = 0
+        yield rewritten(key, names(key, "unit_names"), {"phrases": phrases})
+    if with_text:
+        yield from (rewritten(key, names(key, "unit_names", "sources"), {}) for key in tables.keys["text"])
+        return
+    vocabulary = tables.store[tables.keys["vocabulary"]]
+    lines = {
+        name: [
+            word if is_kept else "" for word, is_kept in zip(vocabulary.lines(name).first(), has_vector, strict=True)
+        ]
+        for name in ("words", "keys")
+    }
+    yield rewritten(tables.keys["vocabulary"], lines, {"masked": None, "masked_counts": None})
 
 
 def import_study(path: Path, name: str | None = None) -> str:
@@ -61,26 +120,39 @@ def import_study(path: Path, name: str | None = None) -> str:
             with zipfile.ZipFile(path) as bundle:
                 size = _checked_size(bundle, path)
                 check_expansion(file, size)
-                manifest = decode(bundle.read(_MANIFEST), path)
-                prefix = file_hash(path)[:12] + "."
-                name = _free_name(tidy_name(name or str(manifest["name"])), prefix)
-                manifest |= {"name": name, "prefix": prefix, "origin": prefix, "request": {}}
-                if is_study(name) and all(Stage(f).is_sound() for f in stage_folders(manifest)) and _opens(name):
-                    return name
+                manifest = _arrived(Manifest.from_record(decode(bundle.read(_MANIFEST), path)), path, name)
+                if (old := existing_manifest(manifest.name)) and _opens(old):
+                    return old.name
                 if size > shutil.disk_usage(bench).free:
                     raise SemdriftError(f"{path.name} needs {size / 1e9:.1f} GB in the cache; free some space.")
                 keys = _unpack(bundle, bench / "unpacked")
             _try_out(manifest, bench / "unpacked")
-        except OSError:
+        except (OSError, MemoryError):
             raise
         except Exception as error:  # a stranger's file can be wrong in any way
             if isinstance(error, SemdriftError) and not isinstance(error, DamagedError):
                 raise
             raise SemdriftError(f"{path.name} is damaged or is not a study; export it again.") from error
         for key in keys:
-            store_of(manifest).adopt(key, Stage(bench / "unpacked" / key))
-        write_manifest(manifest)
-    return name
+            store_of(manifest.prefix).adopt(key, Stage(bench / "unpacked" / key))
+        notebook = claim_notebook(manifest.name, manifest.corpus, old)
+        write_manifest(replace(manifest, notebook=notebook).as_record())
+    return manifest.name
+
+
+def _arrived(manifest: Manifest, path: Path, name: str | None) -> Manifest:
+    """Nothing that the file says of names or paths is trusted."""
+    content = file_hash(path)
+    corpus = Identity(Origin.SHARED, f"{content[:12]}.", manifest.corpus.content)
+    name = tidy_name(name or str(manifest.name))
+    owner = old.corpus if (old := existing_manifest(name)) else notebook_owner(name)
+    if (owner and not corpus.continues(owner)) or (is_study(name) and not old):
+        name = tidy_name(f"{name[:50]}-{content[:6]}")
+    source = Source(
+        Path(), Eras([era.name for era in manifest.eras]), replace(manifest.plan.source.reading, metadata="")
+    )
+    plan = replace(manifest.plan, name=name, source=source, request=None, files={str(path.resolve()): content})
+    return replace(manifest, plan=plan, corpus=corpus, notebook=name)
 
 
 def _checked_size(bundle: zipfile.ZipFile, path: Path) -> int:
@@ -96,14 +168,10 @@ def _checked_size(bundle: zipfile.ZipFile, path: Path) -> int:
     return size
 
 
-def _free_name(name: str, prefix: str) -> str:
-    owner = read_manifest(name) if is_study(name) else study_record(name).read()
-    return name if owner.get("origin", prefix) == prefix else tidy_name(f"{name[:50]}-{prefix[:6]}")
-
-
-def _opens(name: str) -> bool:
-    manifest = read_manifest(name)
-    return all(any(key in folder.name for folder in stage_folders(manifest)) for key in manifest["stages"])
+def _opens(manifest: Manifest) -> bool:
+    folders = stage_folders(manifest.as_record())
+    complete = all(any(key in folder.name for folder in folders) for key in manifest.stages)
+    return complete and all(Stage(folder).is_sound() for folder in folders)
 
 
 def _unpack(bundle: zipfile.ZipFile, folder: Path) -> set[str]:
@@ -125,10 +193,10 @@ def _unpack(bundle: zipfile.ZipFile, folder: Path) -> set[str]:
     return keys
 
 
-def _try_out(manifest: Record, folder: Path) -> None:
+def _try_out(manifest: Manifest, folder: Path) -> None:
     """Ask the unpacked study one question of each kind, so that nonsense is refused here and not met later."""
-    used = [key for entry in manifest["keys"].values() for key in (entry if isinstance(entry, list) else [entry])]
-    if not all(KEY.fullmatch(key) for key in [*used, *manifest["stages"]]) or set(used) != set(manifest["stages"]):
+    used = [key for entry in manifest.keys.values() for key in (entry if isinstance(entry, list) else [entry])]
+    if not all(KEY.fullmatch(key) for key in [*used, *manifest.stages]) or set(used) != set(manifest.stages):
         raise DamagedError(_MANIFEST)
     study = Study(manifest)
     study.tables.store = type(study.tables.store)(folder)

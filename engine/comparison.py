@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
 from ..cache.errors import UsageError
-from ..cache.manifests import readable_manifests
 from .measures.agreement import spearman
 from .measures.direction import sign_test
+from .plan.manifest import Manifest, all_manifests
 from .plan.settings import values
-from .plan.source import Reading
 from .results.plain import Row, figure, plain
 from .study import Study
 
@@ -58,11 +56,16 @@ class Comparison:
         return [{"name": row.pop("name"), **row.pop("settings"), **row} for row in plain(self.studies)]
 
 
-def relatives(study: Study) -> list[Study]:
+def relatives(own: Manifest) -> list[Manifest]:
     """The studies built from the same study file or corpus, this one among them."""
-    source, corpus = study.manifest["request"].get("source", ""), study.manifest["corpus_hash"]
-    found = [m for m in readable_manifests() if m["request"].get("source") == source or m["corpus_hash"] == corpus]
-    return [Study(manifest) for manifest in sorted(found, key=lambda manifest: manifest["name"])]
+
+    def is_relative(other: Manifest) -> bool:
+        ours, theirs = own.plan.request, other.plan.request
+        if ours and theirs and ours.source == theirs.source:
+            return True
+        return own.corpus.content == other.corpus.content or own.corpus.continues(other.corpus)
+
+    return sorted(filter(is_relative, all_manifests()), key=lambda other: other.name)
 
 
 def compare(studies: Sequence[Study]) -> Comparison:
@@ -98,11 +101,11 @@ def compare(studies: Sequence[Study]) -> Comparison:
 
 
 def _settings(study: Study) -> dict[str, Any]:
-    settings, plan = values(study.recipe), study.manifest["plan"]
+    settings, plan = values(study.recipe), study.manifest.plan
     ngrams = f"{settings.pop('min_n')}-{settings.pop('max_n')}"
-    corpus = values(Reading()) | plan["corpus"] | {"metadata": ""}  # the corpus's fingerprint covers that table
+    corpus = values(plan.source.reading) | {"metadata": ""}  # the corpus's fingerprint covers that table
     found = {
-        "corpus": f"{Path(plan['source']).name} {study.manifest['corpus_hash'][:6]}".strip(),
+        "corpus": f"{plan.source.path.name} {study.manifest.corpus.content[:6]}".strip(),
         "eras": ",".join(study.eras),
         **corpus,
         **settings,

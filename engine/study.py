@@ -2,83 +2,53 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from dataclasses import fields
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from ..cache.errors import SemdriftError
-from ..cache.manifests import is_study, read_manifest, readable_manifests, store_of
+from ..cache.errors import SemdriftError, UsageError, suggestion
+from ..cache.manifests import store_of
 from ..cache.paths import typed_path
-from ..cache.records import Record
 from .corpus.spelling import Speller
 from .notebook import Notebook
 from .plan.eras import find_era
-from .plan.recipe import Recipe
-from .plan.settings import changed
-from .plan.shifts import Shift, read_shifts
+from .plan.manifest import Manifest
+from .plan.shifts import Shift, read_shifts, shifts_from_tables
 from .results import search, signtest
 from .results.card import model_card
 from .results.change import Change, change_of
 from .results.passages import Concordance, Passage
-from .results.plain import Row, plain
+from .results.plain import columns_of, data_frame, plain
 from .results.ranking import Query, Ranking, rank
 from .results.signtest import SignTest
 from .results.trajectory import Trajectory, similarity, trajectory
-from .results.word import WordView, word_view
-from .tables.stored import Era, Tables
+from .results.word import Neighbour, WordView, word_view
+from .tables.stored import Keys, Tables
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 EraName = str | None  # None is the first era for a start, and the last for an end
 
+_RANKING_OPTIONS = {field.name for field in fields(Query)} - {"start", "end"}
+
 
 class Study:
     """Methods named for a table (`ranking`, `neighbours`, `passages`) give DataFrames; the rest give plain data."""
 
-    def __init__(self, manifest: Record) -> None:
-        self.manifest = manifest
-        self.name: str = manifest["name"]
-        self.recipe = changed(Recipe(), manifest["plan"]["settings"])
-        eras = [Era(**era) for era in manifest["eras"]]
-        self.tables = Tables(store_of(manifest), manifest["keys"], self.recipe, eras)
+    def __init__(self, manifest: Manifest, notice: str = "") -> None:
+        """`notice` is what whoever opens the study should be told: that it is stale, or what it replaced."""
+        self.manifest, self.notice = manifest, notice
+        self.name, self.recipe = manifest.name, manifest.plan.recipe
+        self.tables = Tables(store_of(manifest.prefix), cast(Keys, manifest.keys), self.recipe, manifest.eras)
         self.eras: list[str] = self.tables.names
-        self.notebook = Notebook(self.name, list(map(Speller(self.recipe), manifest["plan"]["watch"])))
+        self.notebook = Notebook(manifest.notebook, list(map(Speller(self.recipe), manifest.plan.watch)))
         self._computing = threading.Lock()
 
     def __repr__(self) -> str:
         return f"<Study {self.name}: {', '.join(self.eras)}>"
-
-    @classmethod
-    def named(cls, name: str) -> "Study":
-        return cls(read_manifest(name))
-
-    @classmethod
-    def open(cls, name: str | Path) -> "Study":
-        """By name, or by the path that it was built from, provided that the corpus there is still the same."""
-        if (path := typed_path(name)).exists():
-            if path.suffix == ".semdrift":
-                from .bundle import import_study
-
-                return cls.named(import_study(path))
-            place = str(path.resolve())
-            built = [m for m in readable_manifests() if place in (m["origin"], m["request"].get("source"))]
-            if built:
-                study = cls(next((manifest for manifest in built if manifest["name"] == str(name)), built[0]))
-                if study.is_stale():
-                    raise SemdriftError(
-                        f"{name} has changed since it was built; run `semdrift-tui build {study.name}`."
-                    )
-                return study
-            if not is_study(str(name)):
-                raise SemdriftError(f"{name} has not been built; run `semdrift-tui build {name}` first.")
-        return cls.named(str(name))
-
-    def is_stale(self) -> bool:
-        """Whether its corpus or study file is still there, but no longer the same."""
-        from .plan.plan import has_changed
-
-        return has_changed(self.manifest)
 
     def pair(self, start: EraName = None, end: EraName = None) -> tuple[int, int]:
         first = 0 if start is None else find_era(str(start), self.eras)
@@ -109,7 +79,7 @@ class Study:
                 self.concordance(word, self.eras[era]).first(1)
 
     def search(self, query: str, limit: int = 20) -> list[search.Match]:
-        return search.search(self.tables, query, limit)
+        return search.search(self.tables, str(query), _count("limit", limit))
 
     def word(self, word: str, start: EraName = None, end: EraName = None) -> WordView:
         """Counts, neighbours, phrases, drift and warnings."""
@@ -127,6 +97,8 @@ class Study:
 
     def rank(self, start: EraName = None, end: EraName = None, **options: Any) -> Ranking:
         """The options are the fields of `Query`."""
+        for name in options.keys() - _RANKING_OPTIONS:
+            raise UsageError(f"A ranking has no option '{name}'; {suggestion(name, sorted(_RANKING_OPTIONS))}")
         query = Query(*self._computed(start, end), **options)
         return rank(self.tables, query, self.notebook.watched() if query.show == "watch" else ())
 
@@ -145,15 +117,17 @@ class Study:
 
     @cached_property
     def shifts(self) -> list[Shift]:
-        return [Shift.from_row(row) for row in self.manifest["plan"]["shifts"]]
+        return list(self.manifest.plan.shifts)
 
     def sign_test(self, shifts: str | Path | Iterable[Shift] | None = None) -> SignTest:
         """On the study's own shifts, or on those of a file."""
-        chosen = (
-            self.shifts if shifts is None else read_shifts(Path(shifts)) if isinstance(shifts, str | Path) else shifts
-        )
-        declared = [Shift.from_row(row) for row in self.manifest["declared"]]
-        return signtest.run_sign_test(self.tables, list(chosen), declared)
+        if shifts is None:
+            chosen = self.shifts
+        elif isinstance(shifts, str | Path):
+            chosen = read_shifts(typed_path(shifts))
+        else:
+            chosen = shifts_from_tables(shifts)
+        return signtest.run_sign_test(self.tables, chosen, self.manifest.declared)
 
     def pulls(self, shift: Shift) -> dict[str, float | None]:
         return signtest.pulls(self.tables, shift)
@@ -165,24 +139,26 @@ class Study:
         return model_card(self.tables, self.manifest)
 
     def neighbours(self, word: str, era: str | None = None) -> "DataFrame":
-        name = era and self.eras[find_era(era, self.eras)]
-        return _frame([row for row in self.word(word).rows() if name in (None, row["era"])])
+        name = None if era is None else self.eras[find_era(era, self.eras)]
+        return data_frame(
+            [row for row in self.word(word).rows() if name in (None, row["era"])], ["era", *columns_of(Neighbour)]
+        )
 
     def ranking(self, start: EraName = None, end: EraName = None, *, top: int = 0, **options: Any) -> "DataFrame":
-        return _frame(self.rank(start, end, **options).rows(top))
+        return data_frame(self.rank(start, end, **options).rows(_count("top", top)), columns_of(Change))
 
     def passages(self, word: str, per_era: int = 5, near: str | None = None) -> "DataFrame":
-        return _frame(plain(self.quote(word, per_era, near)))
+        return data_frame(plain(self.quote(word, _count("per_era", per_era), near)), columns_of(Passage))
 
     def _id(self, word: str) -> int:
-        return search.require(self.tables, word)
+        return search.require(self.tables, str(word))
 
     def _computed(self, start: EraName, end: EraName) -> tuple[int, int]:
         self.compute_pair(*(pair := self.pair(start, end)))
         return pair
 
 
-def _frame(rows: list[Row]) -> "DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(rows)
+def _count(name: str, value: Any) -> int:
+    if not isinstance(value, Integral) or int(value) < 0:
+        raise UsageError(f"{name} cannot be {value!r}; give a whole number from 0.")
+    return int(value)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from semdrift_tui.engine.build.inspection import inspect
 from semdrift_tui.engine.build.monitor import Monitor
-from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.resolver import resolve_plans
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "data" / "format-1.semdrift"
@@ -79,7 +79,7 @@ def write_files(folder, files):
 
 def read(source, **options):
     """What a build would read."""
-    return inspect(load_plans(source, options)[0], 0, Monitor())
+    return inspect(resolve_plans(source, options)[0], 0, Monitor())
 
 
 def words_by_era(source, **options):
@@ -88,7 +88,7 @@ def words_by_era(source, **options):
 
 def content(study):
     """Every byte of a study's stages."""
-    keys = tuple(study.manifest["stages"])
+    keys = tuple(study.manifest.stages)
     folders = (folder for folder in study.tables.store.folder.iterdir() if folder.name.startswith(keys))
     return {f"{folder.name}/{file.name}": file.read_bytes() for folder in folders for file in folder.iterdir()}
 

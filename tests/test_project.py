@@ -13,8 +13,8 @@ import pytest
 from textual.binding import Binding
 
 from corpora import ROOT, SET_QUICK, SHIFTS, documents, write_files, write_folder, write_table
-from semdrift_tui.engine.plan.plan import load_plans
 from semdrift_tui.engine.plan.recipe import Recipe
+from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.plan.source import Reading
 from semdrift_tui.tui.commands.main import COMMANDS
 from semdrift_tui.tui.explorer.app import Explorer
@@ -67,7 +67,7 @@ def test_the_commands_and_code_on_a_page_run_and_its_links_lead_somewhere(page, 
         run("build", "talks.csv", *SET_QUICK)
     for text in blocks(page, "toml"):
         (home / "study.toml").write_text(text, "utf-8")
-        assert load_plans("study.toml")
+        assert resolve_plans("study.toml")
     for line in (line for block in blocks(page, "sh") for line in block.splitlines()):
         if line.startswith("semdrift-tui ") and "--scheduler" not in line:
             _, *arguments = shlex.split(line, comments=True)

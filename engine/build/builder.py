@@ -8,18 +8,21 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from ...cache.errors import DamagedError
+from ...cache.errors import SemdriftError, UsageError
 from ...cache.fingerprint import fingerprint
 from ...cache.housekeeping import stage_folders
-from ...cache.locks import locked, sweep_workbenches, workbench
-from ...cache.manifests import is_study, manifest_path, read_manifest, store_of, tidy_name, write_manifest
-from ...cache.records import Record
+from ...cache.locks import sweep_workbenches, workbench
+from ...cache.manifests import replace_manifest, store_of, study_lock, tidy_name, write_manifest
 from ...cache.stages import Stage, StageWriter
-from ...cache.userdata import study_record
 from ..corpus.survey import count_reasons, describe_skipped
 from ..corpus.text import EraText
-from ..plan.plan import Plan
+from ..declarations import declare
+from ..notebook import claim_notebook, notebook_owner
+from ..plan.identity import Identity
+from ..plan.manifest import RULES, Kind, Manifest, existing_manifest, load_manifest
+from ..plan.plan import Origin, Plan
 from ..plan.recipe import Recipe
+from ..plan.study_file import DEMO
 from ..study import Study
 from ..tables.space import find_landmarks
 from ..tables.vocabulary import Vocabulary, write_vocabulary
@@ -29,62 +32,75 @@ from .monitor import Monitor
 from .pipeline import Pipeline, vocabulary_key
 from .preparation import Prepared, prepare
 
+MOST_JOBS = 1024
 
-def build(plan: Plan, monitor: Monitor, jobs: int | None = None, cluster: Executor | None = None) -> Study:
-    from_files = plan.source.frame is None
+
+def build(
+    plan: Plan, monitor: Monitor, jobs: int | None = None, cluster: Executor | None = None, force: bool = False
+) -> Study:
+    """With `force`, the study takes its name even from a study of another corpus."""
+    if jobs is not None and jobs not in range(1, MOST_JOBS + 1):
+        raise UsageError(f"jobs cannot be {jobs!r}; give a whole number from 1, or leave it out to use every core.")
     monitor.begin("Checking the corpus", 1)
-    signature = plan.source.signature() if from_files else ""
-    content = plan.source.content_hash(monitor.tick) if from_files else _frame_hash(plan)
-    plan = replace(plan, name=_free_name(plan, content))
-    identity = {
-        "name": plan.name,
-        "origin": plan.origin,
-        "request": plan.request,
-        "signature": signature,
-        "corpus_hash": content,
-        "fingerprint": plan.fingerprint(content),
-    }
-    old = _manifest(plan.name)
-    if old and old["fingerprint"] == identity["fingerprint"] and _is_sound(old):
+    signature = "" if plan.origin is Origin.DATAFRAME else plan.source.signature()
+    corpus = _identity(plan, monitor)
+    if not (force or plan.is_named):
+        plan = replace(plan, name=_free_name(plan.name, corpus))
+    old = existing_manifest(plan.name)
+    if old and corpus.stands_beside(old.corpus) and not force:
+        raise _name_taken(old)
+    if old and _is_current(old, plan, corpus):
         monitor.note(f"Nothing has changed, so '{plan.name}' is reopened without training.")
-        if any(old[key] != value for key, value in identity.items()):
-            with suppress(OSError):
-                write_manifest(old | identity)
-        return Study.named(plan.name)
+        return _reopened(old, plan, replace(corpus, sample=old.corpus.sample), signature)
 
     with workbench() as bench:
-        if from_files:
+        if plan.origin is not Origin.DATAFRAME:
             resources.check_disk(3 * plan.source.size(), bench)
         prepared = prepare(plan, bench, monitor, jobs)
-        recipe = _for_vectors(plan.recipe, prepared) if prepared.is_vectors else plan.recipe
-        vocabulary = _validate(plan, recipe, prepared, bench)
-        for note in prepared.notes:
-            monitor.note(note)
-        monitor.note(f"Eras: {', '.join(prepared.keys)}{describe_skipped(prepared.skipped)}.")
+        corpus = replace(corpus, sample=prepared.sample)
+        if prepared.is_vectors:
+            plan = replace(plan, recipe=plan.recipe.for_vectors(prepared.stages[0].info["dimensions"]))
+        vocabulary = _validate(plan, prepared, bench)
         wait = cache(lambda: monitor.note(f"Waiting for another build of '{plan.name}'."))
-        with locked(manifest_path(plan.name).with_suffix(".lock"), lambda: (wait(), monitor.tick())):
+        with study_lock(plan.name, lambda: (wait(), monitor.tick())):
+            old = existing_manifest(plan.name)
+            if old and not corpus.is_same(old.corpus) and not force:
+                raise _name_taken(old)
+            for note in prepared.notes:
+                monitor.note(note)
+            monitor.note(f"Eras: {', '.join(prepared.keys)}{describe_skipped(prepared.skipped)}.")
+            if replacement := _replacement(old, plan, corpus):
+                monitor.note(replacement)
             sweep_workbenches()
             keys = [*prepared.keys.values(), vocabulary_key(prepared.keys.values())]
             for key, stage in zip(keys, [*prepared.stages, vocabulary], strict=True):
                 if stage.folder.parent == bench:
                     store_of().adopt(key, stage)
-            pipeline = Pipeline(store_of(), bench, prepared.keys, recipe, monitor)
+            pipeline = Pipeline(store_of(), bench, prepared.keys, plan.recipe, monitor)
             tables = pipeline.run(jobs, cluster)
-            table = replace(plan, recipe=recipe).as_table()
-            write_manifest(
-                identity
-                | {
-                    "plan": table,
-                    "declared": _declared(plan, content, table["shifts"], old),
-                    "eras": [era._asdict() for era in tables.eras],
-                    "skipped": count_reasons(prepared.skipped),
-                    "notes": prepared.notes,
-                    "versions": _versions(recipe),
-                    "keys": tables.keys,
-                    "stages": pipeline.stages,
-                }
+            notebook = claim_notebook(plan.name, corpus, old)
+            manifest = Manifest(
+                plan=plan,
+                kind=Kind.VECTORS if prepared.is_vectors else Kind.TEXT,
+                corpus=corpus,
+                signature=signature,
+                eras=tables.eras,
+                skipped=count_reasons(prepared.skipped),
+                declared=declare(plan, corpus, notebook, old),
+                notebook=notebook,
+                versions=_versions(plan.recipe),
+                keys=dict(tables.keys),
+                stages=pipeline.stages,
             )
-    return Study.named(plan.name)
+            (replace_manifest if replacement else write_manifest)(manifest.as_record())
+    return Study(load_manifest(plan.name), notice=replacement)
+
+
+def _identity(plan: Plan, monitor: Monitor) -> Identity:
+    if plan.origin is Origin.DATAFRAME:
+        return Identity(plan.origin, "", _frame_hash(plan))
+    place = DEMO if plan.origin is Origin.DEMO else str(plan.source.path)
+    return Identity(plan.origin, place, plan.source.content_hash(monitor.tick))
 
 
 def _frame_hash(plan: Plan) -> str:
@@ -94,55 +110,70 @@ def _frame_hash(plan: Plan) -> str:
     return fingerprint(list(map(str, frame.columns)), pd.util.hash_pandas_object(frame, index=False).tolist())  # pyright: ignore
 
 
-def _manifest(name: str) -> Record | None:
-    """A damaged one is replaced; one from a newer release raises."""
-    try:
-        return read_manifest(name) if is_study(name) else None
-    except DamagedError:
-        return None
+def _free_name(name: str, corpus: Identity) -> str:
+    """A name that the user did not choose gives way to another corpus's study or notes."""
+    old = existing_manifest(name)
+    owner = old.corpus if old else notebook_owner(name)
+    if owner is None or corpus.continues(owner):
+        return name
+    return tidy_name(f"{name[:50]}-{fingerprint(corpus.place or corpus.content)[:6]}")
 
 
-def _is_sound(manifest: Record) -> bool:
-    folders = stage_folders(manifest)
-    complete = all(any(folder.name.startswith(key) for folder in folders) for key in manifest["stages"])
+def _name_taken(old: Manifest) -> SemdriftError:
+    whence = {Origin.DATAFRAME: "a DataFrame", Origin.SHARED: "a shared file"}.get(old.corpus.origin, old.corpus.place)
+    return SemdriftError(
+        f"'{old.name}' is the study of another corpus ({whence}); choose another name, or replace it with --force "
+        "(in Python, force=True)."
+    )
+
+
+def _is_current(old: Manifest, plan: Plan, corpus: Identity) -> bool:
+    if old.prefix or old.rules != RULES or old.corpus.content != corpus.content or old.differences(plan):
+        return False
+    folders = stage_folders(old.as_record())
+    complete = all(any(folder.name.startswith(key) for folder in folders) for key in old.stages)
     return complete and all(Stage(folder).is_sound() for folder in folders)
 
 
-def _free_name(plan: Plan, content: str) -> str:
-    """Unless the user chose the name, another corpus's study and notes are never taken over."""
-    if "name" in plan.request["options"]:
-        return plan.name
-    owner = _manifest(plan.name) or study_record(plan.name).read()
-    origin = owner.get("origin", plan.origin)
-    if plan.source.frame is None:
-        same = origin == plan.origin or (owner.get("corpus_hash") == content and not Path(origin).exists())
-    else:
-        same = owner.get("corpus_hash", content) == content
-    mark = fingerprint(plan.origin if plan.source.frame is None else content)[:6]
-    return plan.name if same and not owner.get("prefix") else tidy_name(f"{plan.name[:50]}-{mark}")
+def _reopened(old: Manifest, plan: Plan, corpus: Identity, signature: str) -> Study:
+    """Its files may have been moved or touched, or it may have been asked for in other words."""
+    manifest = replace(old, plan=replace(plan, recipe=old.plan.recipe), corpus=corpus, signature=signature)
+    if manifest.as_record() != old.as_record():
+        with suppress(OSError, SemdriftError):  # a read-only cache still answers
+            write_manifest(manifest.as_record())
+            claim_notebook(plan.name, corpus, old)
+    return Study(load_manifest(plan.name))
 
 
-def _for_vectors(recipe: Recipe, prepared: Prepared) -> Recipe:
-    return replace(recipe, runs=1, controls=0, tokens="given", dimensions=prepared.stages[0].info["dimensions"])
+def _replacement(old: Manifest | None, plan: Plan, corpus: Identity) -> str:
+    """What to say of the study that this build replaces, or nothing if it only mends that study."""
+    if old is None:
+        return ""
+    differences = old.differences(plan)
+    if not corpus.is_same(old.corpus):
+        differences.insert(0, "another corpus, with none of the earlier one's notes or declared shifts")
+    elif corpus.content != old.corpus.content:
+        differences.insert(0, "the corpus has changed")
+    if old.rules != RULES:
+        differences.append("the methods of a newer release")
+    if not differences:
+        return ""
+    return (
+        f"This replaces '{old.name}'. What differs: {'; '.join(differences)}. "
+        f"`semdrift-tui cache restore {old.name}` brings the earlier study back."
+    )
 
 
-def _validate(plan: Plan, recipe: Recipe, prepared: Prepared, bench: Path) -> Stage:
+def _validate(plan: Plan, prepared: Prepared, bench: Path) -> Stage:
     """Every refusal comes before the cache is touched. Returns the vocabulary, which the checks needed."""
     if not prepared.is_vectors:
-        check_trainer(recipe.trainer)
+        check_trainer(plan.recipe.trainer)
     for shift in plan.shifts:
         shift.eras(list(prepared.keys))
     write_vocabulary(writer := StageWriter(bench), [EraText(stage) for stage in prepared.stages])
     vocabulary = Vocabulary(stage := writer.seal())
-    find_landmarks(vocabulary.counts[:], vocabulary.lexical, recipe)
+    find_landmarks(vocabulary.counts[:], vocabulary.lexical, plan.recipe)
     return stage
-
-
-def _declared(plan: Plan, content: str, shifts: list[Record], old: Record | None) -> list[Record]:
-    """The shifts of the study's first build. The record is the user's, so that clearing the cache does not reset it."""
-    with study_record(plan.name).editing() as record:
-        record |= {"origin": plan.origin, "corpus_hash": content}
-        return record.setdefault("declared", old["declared"] if old else shifts)
 
 
 def _versions(recipe: Recipe) -> dict[str, str]:

@@ -6,19 +6,22 @@ from functools import partial
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from ...cache.errors import SemdriftError
 from ...cache.stages import StageWriter, Store, stage_key
 from ..corpus.dealing import blocks, deal, write_hand
 from ..corpus.text import EraText
+from ..plan.manifest import Era
 from ..plan.recipe import METHOD, Recipe
 from ..plan.settings import values
 from ..results.plain import size_text
 from ..tables.index import write_index
 from ..tables.neighbours import write_neighbours
 from ..tables.pairs import write_pair
-from ..tables.space import write_space
-from ..tables.stored import Era, Keys, Tables
+from ..tables.space import find_landmarks, write_space
+from ..tables.stored import Keys, Tables
 from ..tables.usage import write_usage
 from ..tables.vocabulary import Vocabulary, write_vocabulary
 from ..training.job import TrainingJob, load_trainer, random_for
@@ -116,7 +119,17 @@ class Pipeline:
         write = partial(write_hand, texts=texts, shared_ids=ids, words=words, tick=self._monitor.tick)
         keys = [stage_key("dealt", METHOD, origin, self._recipe.seed, control, era) for era in range(len(texts))]
         self._ensure([(key, 1 / len(keys), partial(write, hand=cut[hands == era])) for era, key in enumerate(keys)])
+        self._check_landmarks(vocabulary, keys)
         return keys
+
+    def _check_landmarks(self, vocabulary: Vocabulary, dealt: list[str]) -> None:
+        counts = np.zeros((len(vocabulary.words), len(dealt)), np.int64)
+        for era, text in enumerate(self._open(dealt)):
+            counts[vocabulary.ids_of(text.words.first()), era] = text.counts
+        try:
+            find_landmarks(counts, vocabulary.lexical, self._recipe)
+        except SemdriftError as error:
+            raise SemdriftError(f"In the control, which --set controls=0 leaves out: {error}") from None
 
     def _train(self, jobs: list[TrainingJob], cluster: Executor | None) -> None:
         self.stages += [job.key for job in jobs]
@@ -170,7 +183,7 @@ class Pipeline:
             usage=[stage_key("usage", key, recipe.min_count) for key in texts],
             text=texts,
             index=[stage_key("index", key) for key in texts],
-            pairs=stage_key("pair", spaces, texts, values(recipe, "pairs")),
+            pairs=stage_key("pair", 2, spaces, texts, values(recipe, "pairs")),
         )
         tables = Tables(self._store, keys, recipe, self._eras)
 

@@ -13,6 +13,8 @@ from ..corpus.documents import Skipped
 from ..corpus.encoding import EncodingJob, encode_era
 from ..corpus.spelling import Speller
 from ..corpus.survey import Survey, survey
+from ..corpus.tokens import LONGEST_TOKEN
+from ..plan.identity import sample_of
 from ..plan.plan import Plan
 from ..plan.recipe import METHOD
 from ..training.imported import write_imported
@@ -29,6 +31,7 @@ class Prepared:
     skipped: list[Skipped]
     notes: list[str]
     is_vectors: bool
+    sample: tuple[str, ...]  # of its documents, to know the corpus by
 
 
 def prepare(plan: Plan, workbench: Path, monitor: Monitor, jobs: int | None) -> Prepared:
@@ -43,7 +46,14 @@ def prepare(plan: Plan, workbench: Path, monitor: Monitor, jobs: int | None) -> 
     needed = sorted((job for job in encodings if job.era not in stages), key=lambda job: -job.size)
     stages |= zip((job.era for job in needed), _encode(needed, monitor, jobs), strict=True)
     spool.unlink()
-    return Prepared(keys, [stages[era] for era in keys], found.skipped, found.notes, is_vectors=False)
+    ordered = [stages[era] for era in keys]
+    return Prepared(keys, ordered, found.skipped, found.notes + _overlong_note(ordered), False, found.sample)
+
+
+def _overlong_note(stages: list[Stage]) -> list[str]:
+    sources = [source for stage in stages for source in stage.info.get("overlong", [])]
+    named = ", ".join(sources[:3]) + (f" and {len(sources) - 3:,} more" if len(sources) > 3 else "")
+    return [f"Words of over {LONGEST_TOKEN:,} characters are skipped, in {named}."] if sources else []
 
 
 def _spared(plan: Plan) -> tuple[str, ...]:
@@ -91,4 +101,11 @@ def _vectors(found: Survey, plan: Plan, workbench: Path) -> Prepared:
         stages.append(stage)
     if len({stage.info["dimensions"] for stage in stages}) > 1:
         raise SemdriftError("The eras' vectors differ in length; train them all with the same dimensions.")
-    return Prepared(keys, stages, found.skipped, found.notes, is_vectors=True)
+    return Prepared(
+        keys,
+        stages,
+        found.skipped,
+        found.notes,
+        True,
+        sample_of(key.partition("-")[2].encode() for key in keys.values()),
+    )

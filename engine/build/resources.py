@@ -58,5 +58,5 @@ def check_disk(needed: float, folder: Path) -> None:
     if needed > (free := shutil.disk_usage(folder).free):
         raise SemdriftError(
             f"This build needs about {size_text(needed)} in {cache_folder()}, where {size_text(free)} is free; "
-            f"{CACHE_FIX}."
+            f"free some space or {CACHE_FIX}."
         )

@@ -1,12 +1,11 @@
 """What a table's row says about a document: its text, date, era and author, and whether to keep it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ...cache.errors import SemdriftError, UsageError, suggestion
-from ..files.rows import Row, column_key, first_present
-from ..plan.source import Reading
+from ..files.rows import Row, column_key, first_present, plain_label
+from ..plan.source import Reading, parse_condition
 from .dates import year_of
 from .documents import About, Document, Skipped
 
@@ -24,11 +23,6 @@ def _names(chosen: str, usual: str) -> list[str]:
     return [column_key(chosen)] if chosen else usual.split()
 
 
-def _plain(value: str) -> str:
-    """A spreadsheet turns the label 1987 into 1987.0."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", value) if value.endswith("0") else value
-
-
 class Columns:
     def __init__(self, reading: Reading) -> None:
         self.text = _names(reading.text_column, _TEXT)
@@ -41,11 +35,8 @@ class Columns:
         ]
         self._kept: dict[str, set[str]] = {}
         self._dropped: dict[str, set[str]] = {}
-        for condition in reading.where:
-            if not (parts := re.fullmatch(r"(.+?)(!=|==?)(.*)", condition)):
-                raise UsageError(f"The filter '{condition}' is not a comparison; write it as party=Whig.")
-            values = (self._dropped if parts[2] == "!=" else self._kept).setdefault(column_key(parts[1]), set())
-            values.add(_plain(parts[3].strip()).casefold())
+        for column, keeps, value in map(parse_condition, reading.where):
+            (self._kept if keeps else self._dropped).setdefault(column, set()).add(value)
         chosen = (reading.date_column, reading.era_column, reading.author_column)
         self._required = [*(column_key(name) for name in chosen if name), *self._kept, *self._dropped]
         self._find = cache(self._find_roles)
@@ -67,11 +58,11 @@ class Columns:
         """`place` says where the row is."""
         _, date, label, unit, title = [row.get(column, "") for column in self._find(tuple(row))]
         for column in (*self._kept, *self._dropped):
-            value = _plain(row.get(column, "")).casefold()
+            value = plain_label(row.get(column, "")).casefold()
             if value in self._dropped.get(column, ()) or value not in self._kept.get(column, (value,)):
                 return Skipped(place, f"left out by the filter on {column}")
         source = f"{title[:80]} ({place})" if title else place
-        return About(source, dated(date, place), _plain(date), _plain(unit), _plain(label))
+        return About(source, dated(date, place), plain_label(date), plain_label(unit), plain_label(label))
 
     def documents(self, rows: Iterator[tuple[int, Row]], table: str, file: About) -> Iterator[Document | Skipped]:
         """One a row. What a row leaves unsaid comes from `file`, what is known of the table itself."""

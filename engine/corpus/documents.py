@@ -1,5 +1,6 @@
 """What every reader yields."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,3 +25,8 @@ class Document(NamedTuple):
 class Skipped(NamedTuple):
     source: str
     reason: str
+
+
+def public_name(name: str) -> str:
+    """A document outside the corpus's folder is named without the way there, which tells of its owner's machine."""
+    return re.sub(r"(?<![^(\n])\.\./.*/|(?<![^(\n])\.\./", "", name)

@@ -50,12 +50,14 @@ def encode_era(job: EncodingJob, advance: Callable[[int], None] = lambda charact
     stage = StageWriter(job.spool.parent)
     tokeniser, text, written = Tokeniser(job.recipe, set(job.spared)), TextWriter(stage), stage.lines("sentences")
     document_lengths, tags = np.zeros(len(job.documents), np.int64), Counter[str]()
+    with_overlong: dict[str, None] = {}
     for sentences, owners in _batches(job):
         try:
-            numbers, lengths = tokeniser.encode(sentences)
+            numbers, lengths, overlong = tokeniser.encode(sentences)
         except SemdriftError as error:
             raise SemdriftError(f"In the era '{job.era}': {error}") from None
         text.add(numbers, lengths)
+        with_overlong |= {job.documents[owners[sentence]].about.source: None for sentence in overlong}
         if text.tokens > MOST_TOKENS:
             raise SemdriftError(f"The era '{job.era}' is over the limit of {MOST_TOKENS:,} tokens; make more eras.")
         written.extend(list(compress(sentences, lengths.tolist())))
@@ -73,6 +75,7 @@ def encode_era(job: EncodingJob, advance: Callable[[int], None] = lambda charact
     # Only the tags that reach the tokens are worth pointing out.
     masker = Masker(job.recipe, Speller(job.recipe))
     stage.info["tags"] = {tag: count for tag, count in tags.most_common(20) if masker([tag]) == [tag]}
+    stage.info["overlong"] = list(with_overlong)
     return stage.seal()
 
 

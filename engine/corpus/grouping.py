@@ -38,8 +38,8 @@ def group(eras: Eras, abouts: Sequence[About], sizes: Sequence[int], folders: di
             raise SemdriftError("No document has a date; say where the dates are with --date-column or --pattern.")
         return _by_years((_every if eras.method == "every" else _equal)(size_of, eras.number))
     if labels and eras.method == "auto":
-        names, how = _ordered(labels, abouts)
-        return _by_name(names, "label")._replace(note=f"One era per label, {how}; --eras sets another order.")
+        names = list({era_key(label): label for label in sorted(labels, reverse=True)}.values())
+        return _in_order(names, "label", "label", abouts)
     subfolders = [name for name, is_folder in folders.items() if is_folder]
     entries, most = (subfolders, _MOST_FOLDER_ERAS) if len(subfolders) > 1 else (list(folders), _MOST_FILE_ERAS)
     is_dated = len(size_of) > 1 and sum(size_of.values()) * 2 > sum(sizes)
@@ -47,24 +47,33 @@ def group(eras: Eras, abouts: Sequence[About], sizes: Sequence[int], folders: di
     if eras.method == "auto" and is_dated and (own_dates or not 1 < len(entries) <= most):
         rules = _equal(size_of, min(4, len(size_of), max(2, sum(size_of.values()) // _BYTES_AN_ERA)))
         return _by_years(rules)._replace(note="Eras of about equal size were chosen by date; --eras sets others.")
-    note = f"One era per {'subfolder' if len(subfolders) > 1 else 'file'}, in natural order; --eras sets others."
-    return _by_name(_natural(entries), "folder")._replace(note=note)
+    return _in_order(entries, "folder", "subfolder" if len(subfolders) > 1 else "file", abouts)
 
 
 def _natural(names: Sequence[str] | set[str]) -> list[str]:
     return natsorted(sorted(names), alg=ns.IGNORECASE)
 
 
-def _ordered(labels: set[str], abouts: Sequence[About]) -> tuple[list[str], str]:
-    names = _natural(list({era_key(label): label for label in sorted(labels, reverse=True)}.values()))
+def _in_order(names: Sequence[str], attribute: str, called: str, abouts: Sequence[About]) -> Grouping:
+    """By their documents' dates, else by the numbers in their names, else by the alphabet, which may well be wrong."""
     check_count(len(names))
-    years = defaultdict[str, list[int]](list)
+    ordered, years = _natural(names), defaultdict[str, list[int]](list)
     for about in abouts:
         if about.year is not None:
-            years[era_key(about.label)].append(about.year)
-    if all(years[era_key(name)] for name in names):
-        return sorted(names, key=lambda name: median(years[era_key(name)])), "in order of their dates"
-    return names, "in natural order"
+            years[era_key(getattr(about, attribute))].append(about.year)
+    # Where only a few file names hold a number like a year, it is a serial number.
+    is_dated = any(about.date for about in abouts) or 2 * sum(map(len, years.values())) > len(abouts)
+    if is_dated and all(years[era_key(name)] for name in ordered):
+        ordered.sort(key=lambda name: median(years[era_key(name)]))
+        how = "in order of their dates; --eras sets others"
+    elif all(any(map(str.isdigit, name)) for name in ordered):
+        how = "in order of the numbers in their names; --eras sets others"
+    else:
+        how = (
+            f"in alphabetical order, as nothing dates them: {' → '.join(ordered)}. If that is not their order in "
+            "time, list them in the right one with --eras"
+        )
+    return _by_name(ordered, attribute)._replace(note=f"One era per {called}, {how}.")
 
 
 def _listed(rules: tuple[EraRule, ...], labels: set[str], folders: dict[str, bool]) -> Grouping:

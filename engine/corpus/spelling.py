@@ -15,6 +15,7 @@ _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i",
 class Speller:
     def __init__(self, recipe: Recipe) -> None:
         self._given, self._case = recipe.tokens == "given", recipe.case
+        self._respellings = pairs(recipe.respell)
         self.merges = {self.plain(old): self.plain(new).replace(" ", "_") for old, new in pairs(recipe.merge).items()}
 
     def plain(self, form: str) -> str:
@@ -24,9 +25,18 @@ class Speller:
         form = form.casefold() if self._case == "fold" else form.lower() if self._case == "lower" else form
         return form if form.isascii() else unicodedata.normalize("NFC", form.translate(_UNIFORM))
 
-    def __call__(self, form: str) -> str:
-        word = self.plain(form.strip())
+    def respelled(self, text: str) -> str:
+        for old, new in self._respellings.items():
+            text = text.replace(old, new)
+        return text
+
+    def of_token(self, form: str) -> str:
+        """For a form from a sentence that has been respelled."""
+        word = self.plain(form)
         return self.merges.get(word, word)
+
+    def __call__(self, typed: str) -> str:
+        return self.of_token(self.respelled(unicodedata.normalize("NFC", typed.strip())))
 
 
 def is_lexical(word: str) -> bool:

@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 from ...cache.errors import SemdriftError
 from ..files.opening import NotTextError, SourceFile, read_pieces
 from ..files.rows import frame_records, read_rows, record_rows
+from ..plan.identity import sample_of
 from ..plan.recipe import Recipe
 from ..plan.source import Source
 from .catalogue import Catalogue, catalogue
@@ -37,6 +38,7 @@ class Survey:
     eras: dict[str, list[Spooled]]
     skipped: list[Skipped]
     notes: list[str]
+    sample: tuple[str, ...] = ()  # of all its documents, whether or not an era takes them
     vectors: dict[str, SourceFile] = field(default_factory=dict)  # by era, where the source is trained vectors
 
 
@@ -59,7 +61,8 @@ def survey(source: Source, recipe: Recipe, spool: Path, progress: Callable[[floa
     grouping = group(source.eras, [item.about for item in spooled], [item.size for item in spooled], found.folders)
     eras = _place(spooled, grouping, skipped, recipe.keep_duplicates)
     _check(eras, skipped, source)
-    return Survey(eras, skipped, [note for note in (*found.notes, grouping.note) if note])
+    notes = [note for note in (*found.notes, grouping.note) if note]
+    return Survey(eras, skipped, notes, sample_of(item.digest for item in spooled))
 
 
 def _documents(source: Source, found: Catalogue, progress: Callable[[float], None]) -> Iterator[Document | Skipped]:
@@ -150,10 +153,12 @@ def _vector_files(source: Source, found: Catalogue) -> Survey:
     abouts = [about._replace(year=None) if source.eras.method == "auto" else about for _, about in found.files]
     spooled = [Spooled(about, about.source.encode(), (0, 1), False) for about in abouts]
     skipped = list(found.skipped)
-    eras = _place(spooled, group(source.eras, abouts, [1] * len(abouts), found.folders), skipped, False)
+    grouping = group(source.eras, abouts, [1] * len(abouts), found.folders)
+    eras = _place(spooled, grouping, skipped, keep_duplicates=False)
     _check(eras, skipped, source)
     files = {file.name: file for file, _ in found.files}
     for name, items in eras.items():
         if len(items) > 1 or files[items[0].about.source].member:
             raise SemdriftError(f"The era '{name}' needs exactly one file of vectors, outside any zip or tar archive.")
-    return Survey(eras, skipped, [], {name: files[items[0].about.source] for name, items in eras.items()})
+    vectors = {name: files[items[0].about.source] for name, items in eras.items()}
+    return Survey(eras, skipped, [grouping.note] if grouping.note else [], vectors=vectors)

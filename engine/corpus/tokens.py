@@ -12,7 +12,7 @@ import regex
 
 from ...cache.errors import SemdriftError
 from ..plan.recipe import Recipe
-from .masking import Masker
+from .masking import Masker, Span
 from .spelling import MASKS, NAME, Speller
 from .text import spans
 
@@ -27,10 +27,10 @@ _IDEOGRAPHS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 _UNSPACED_ALPHABETS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 _SEGMENT = "split it into words first, with a segmenter such as jieba, MeCab or PyThaiNLP"
 _MOST_CHUNKS = 1 << 20
-_END = -1
+_END, _OVERLONG = -1, -2
 
 
-def word_pattern(recipe: Recipe) -> "regex.Pattern[str]":
+def _word_pattern(recipe: Recipe) -> "regex.Pattern[str]":
     if recipe.tokens == "given":
         return regex.compile(r"\S+")
     return regex.compile(rf"['’]?{_WORD}" if recipe.leading_apostrophe else _WORD)
@@ -41,8 +41,8 @@ class Tokeniser(dict[str, int]):
 
     def __init__(self, recipe: Recipe, spared: Collection[str]) -> None:
         self._recipe, self._spared = recipe, spared
-        self._pattern, self._speller = word_pattern(recipe), Speller(recipe)
-        self._masker, self._names = Masker(recipe, self._speller), set(recipe.mask_names)
+        self._pattern, self._speller = _word_pattern(recipe), Speller(recipe)
+        self._masker, self._names = Masker(recipe, self._speller), set(map(self._speller.respelled, recipe.mask_names))
         self._words: dict[str, int] = {}
         self._listed_names: dict[int, str] = {}
         self._forget_chunks()
@@ -52,14 +52,32 @@ class Tokeniser(dict[str, int]):
         self["\0"] = 0
         self._forms, self._bounds = array("i", [_END]), array("q", [0, 1])
 
+    def _forms_of(self, chunk: str) -> list[str]:
+        return [chunk] if chunk in MASKS else self._pattern.findall(chunk)
+
+    def locate(self, sentence: str) -> list[Span]:
+        """Where each of a sentence's tokens is written, whatever was respelled, merged, masked or dropped."""
+        text, origins = self._masker.traced(sentence)
+        found, place = [], 0
+        for chunk in text.split():
+            place = text.index(chunk, place)
+            end = place + len(chunk)
+            for form in self._forms_of(chunk):
+                start = text.index(form, place)
+                place = start + len(form)
+                if len(form) <= LONGEST_TOKEN:
+                    found.append((origins[start][0], origins[place - 1][1]))
+            place = end
+        return found
+
     def __missing__(self, chunk: str) -> int:
-        for index, form in enumerate([chunk] if chunk in MASKS else self._pattern.findall(chunk)):
-            if len(form) > LONGEST_TOKEN:
-                fix = _SEGMENT if _is_unspaced(form) else "check that the file is text, with spaces between its words"
-                raise SemdriftError(
-                    f"The word '{form[:20]}…' is over the limit of {LONGEST_TOKEN:,} characters; {fix}."
-                )
-            self._forms.append(self._number(form, quoted=index == 0 and chunk[0] in "\"“‘'«„"))
+        for index, form in enumerate(self._forms_of(chunk)):
+            if len(form) <= LONGEST_TOKEN:
+                self._forms.append(self._number(form, quoted=index == 0 and chunk[0] in "\"“‘'«„"))
+            elif _is_unspaced(form):
+                raise SemdriftError(f"'{form[:20]}…' has no spaces between its words; {_SEGMENT}.")
+            else:
+                self._forms.append(_OVERLONG)
         self._bounds.append(len(self._forms))
         self[chunk] = len(self._bounds) - 2
         return self[chunk]
@@ -69,25 +87,28 @@ class Tokeniser(dict[str, int]):
             number = 3 * self._words.setdefault(f" {name}", len(self._words))  # no real word has a space
             self._listed_names[number] = name
             return number
-        word = self._speller(form)
+        word = self._speller.of_token(form)
         number = 3 * self._words.setdefault(word, len(self._words))
         if self._recipe.guess_names and form[0].isupper() and word not in self._spared and not _is_pronoun(form):
             return number + (CAPITAL_FIRST if quoted else CAPITAL_WITHIN)
         return number
 
-    def encode(self, sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The forms' numbers, and how many each sentence has."""
+    def encode(self, sentences: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The forms' numbers, how many each sentence has, and the sentences in which an overlong one was skipped."""
         if len(self) > _MOST_CHUNKS:
             self._forget_chunks()
         chunks = " \0 ".join([*self._masker(sentences), ""]).split()
         codes = np.fromiter(map(self.__getitem__, chunks), np.int64, len(chunks))
         bounds = np.frombuffer(self._bounds, np.int64)
         forms = np.frombuffer(self._forms, np.int32)[spans(bounds[codes], bounds[codes + 1])]
+        overlong = np.searchsorted(np.flatnonzero(forms == _END), np.flatnonzero(forms == _OVERLONG))
+        if len(overlong):
+            forms = forms[forms != _OVERLONG]
         ends = np.flatnonzero(forms == _END)
         lengths = np.diff(ends, prepend=-1) - 1
         first = (ends - lengths)[lengths > 0]
         forms[first[forms[first] % 3 == CAPITAL_WITHIN]] += CAPITAL_FIRST - CAPITAL_WITHIN
-        return forms[forms != _END], lengths
+        return forms[forms != _END], lengths, overlong
 
     def resolve(self, counts: np.ndarray) -> tuple[list[str], Counter[str]]:
         """Given each form's count: the word that each form stands for, and what was masked how often."""

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ...cache.errors import SemdriftError, UsageError
+from ...cache.errors import SemdriftError, UsageError, explained
 
 # Compressed input may grow to this many times its size, plus the allowance. Real text grows 3 to 15 times.
 EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20
@@ -75,7 +75,7 @@ def walk(path: Path, name: str = "") -> Iterator[SourceFile]:
             problem = "" if path.is_file() else "not a regular file"
             yield SourceFile(_tidy(name or path.name), str(path), status.st_size, status.st_mtime_ns, problem)
     except OSError as error:
-        raise SemdriftError(f"Could not read {error.filename} ({error.strerror}); check that path.") from error
+        raise explained(error, f"read {error.filename}", "check that path") from error
 
 
 def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[SourceFile]:
@@ -130,13 +130,21 @@ def reading(file: SourceFile) -> Iterator[None]:
         yield
     except (SemdriftError, MemoryError):
         raise
+    except OSError as error:
+        if not error.errno:  # a codec's, and not the system's
+            raise _unreadable(file, error) from error
+        raise explained(error, f"read {file.name}", "check that file") from error
     except UnicodeError as error:
         raise SemdriftError(
             f"{file.name} is not text in the expected encoding; name its encoding with --encoding, such as cp1251."
         ) from error
     except Exception as error:
-        cause = str(getattr(error, "strerror", None) or error).partition("\n")[0][:200]
-        raise SemdriftError(f"Could not read {file.name} ({cause}); mend that file or save it again.") from error
+        raise _unreadable(file, error) from error
+
+
+def _unreadable(file: SourceFile, error: Exception) -> SemdriftError:
+    cause = str(error).partition("\n")[0][:200]
+    return SemdriftError(f"Could not read {file.name} ({cause}); mend that file or save it again.")
 
 
 class _Guarded(io.RawIOBase):

@@ -32,6 +32,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_.-]+", "_", name.strip().strip("\ufeff\"'").casefold())
 
 
+def plain_label(value: str) -> str:
+    """A spreadsheet turns the label 1987 into 1987.0."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", value) if value.endswith("0") else value
+
+
 def first_present(names: Sequence[str], columns: Collection[str]) -> str | None:
     return next((name for name in names if name in columns), None)
 

@@ -1,11 +1,14 @@
 """Do a word's contexts differ between two eras by more than they differ between units?"""
 
 import math
+from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 PERMUTATIONS = 1000
+MOST_ENUMERATED = 5000  # arrangements: all those of seven units against seven
 FEWEST_UNITS, FEWEST_UNITS_AN_ERA = 10, 2
 
 
@@ -37,19 +40,35 @@ def statistic(contexts: np.ndarray, weights: np.ndarray, in_first: np.ndarray) -
 def p_value(first: Witnesses, second: Witnesses, keys: np.ndarray) -> float:
     """Permutes the era labels of the units that use the word. `keys` holds uniform draws, a row a permutation.
 
-    The tail is that of a gamma distribution with the permutations' first three moments, and never below
-    1 / the number of arrangements.
+    With few units, p is the share of all arrangements that score as high as the real one. With more, it is the tail
+    of a gamma distribution with the permutations' first three moments, and never below what enumeration could give.
     """
     a, units = len(first.weights), len(first.weights) + len(second.weights)
     if a in (0, units):
         return 1.0
+    contexts, weights = np.vstack([first.contexts, second.contexts]), np.r_[first.weights, second.weights]
+    log_arrangements = math.lgamma(units + 1) - math.lgamma(a + 1) - math.lgamma(units - a + 1)
+    if log_arrangements <= math.log(MOST_ENUMERATED):
+        scores = statistic(contexts, weights, _every_arrangement(units, a))
+        return float(np.mean(scores >= scores[0] * (1 - 1e-4) - 1e-9))  # a tie may be rounded apart
     keys = keys[:, :units]
     labels = np.empty((len(keys) + 1, units), np.float32)
     labels[0] = np.arange(units) < a
     labels[1:] = keys <= np.partition(keys, a - 1, axis=1)[:, a - 1, None]
-    scores = statistic(np.vstack([first.contexts, second.contexts]), np.r_[first.weights, second.weights], labels)
-    log_arrangements = math.lgamma(units + 1) - math.lgamma(a + 1) - math.lgamma(units - a + 1)
-    return max(gamma_tail(float(scores[0]), scores[1:].astype(np.float64)), math.exp(-log_arrangements))
+    scores = statistic(contexts, weights, labels)
+    ties = 2 if 2 * a == units else 1  # equal groups score the same with their labels swapped
+    return max(gamma_tail(float(scores[0]), scores[1:].astype(np.float64)), ties * math.exp(-log_arrangements))
+
+
+@lru_cache(maxsize=32)
+def _every_arrangement(units: int, in_first: int) -> np.ndarray:
+    """A row of labels for each, the real one first."""
+    if 2 * in_first > units:  # the same rows, from the shorter lists
+        return 1 - _every_arrangement(units, units - in_first)[:, ::-1]
+    members = np.array(list(combinations(range(units), in_first)))
+    labels = np.zeros((len(members), units), np.float32)
+    np.put_along_axis(labels, members, 1, axis=1)
+    return labels
 
 
 def gamma_tail(observed: float, sample: np.ndarray) -> float:

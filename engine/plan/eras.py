@@ -38,9 +38,9 @@ def era_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).translate(_DASHES).casefold().split())
 
 
-def find_era(name: str, names: Sequence[str]) -> int:
+def find_era(name: object, names: Sequence[str]) -> int:
     for index, known in enumerate(names):
-        if era_key(known) == era_key(name):
+        if era_key(known) == era_key(str(name)):
             return index
     raise SemdriftError(f"There is no era '{name}'; choose from {', '.join(names)}.")
 

@@ -24,12 +24,16 @@ class Recipe:
     sentences: str = setting("auto", "`lines` makes each line one sentence.", stage="text", of=("auto", "lines"))
     leading_apostrophe: bool = setting(False, "An apostrophe can begin a word, as avagraha does.", stage="text")
     respell: tuple[str, ...] = setting((), "Characters to replace anywhere, each as `old=new`.", stage="text")
-    drop_patterns: tuple[str, ...] = setting((), "Regular expressions for text to leave out.", stage="text")
+    drop_patterns: tuple[str, ...] = setting(
+        (), "Regular expressions for text to leave out.", stage="text", private=True
+    )
     merge: tuple[str, ...] = setting((), "Spellings and phrases to merge, each as `can not=cannot`.", stage="text")
     mask_years: bool = setting(False, "Mask the numbers 1000 to 2099.", stage="text")
     mask_citations: bool = setting(False, "Mask `John 3:16` and notes in square brackets.", stage="text")
-    mask_names: tuple[str, ...] = setting((), "Names and periodicals to mask, with their capitals.", stage="text")
-    mask_patterns: tuple[str, ...] = setting((), "Regular expressions for text to mask.", stage="text")
+    mask_names: tuple[str, ...] = setting(
+        (), "Names and periodicals to mask, with their capitals.", stage="text", private=True
+    )
+    mask_patterns: tuple[str, ...] = setting((), "Regular expressions for text to mask.", stage="text", private=True)
     guess_names: bool = setting(False, "Mask words with a capital in mid-sentence.", stage="text")
 
     model: str = setting("word2vec", "The kind of skip-gram model.", stage="training", of=("word2vec", "fasttext"))
@@ -69,6 +73,10 @@ class Recipe:
             raise UsageError(f"min_n ({self.min_n}) is above max_n ({self.max_n}); set both, the smaller as min_n.")
         for name in ("merge", "respell"):
             pairs(getattr(self, name), name)
+
+    def for_vectors(self, dimensions: int) -> "Recipe":
+        """Vectors trained elsewhere are one run, with no control, of words that are taken as they are."""
+        return replace(self, runs=1, controls=0, tokens="given", dimensions=dimensions)
 
 
 def pairs(items: tuple[str, ...], name: str = "") -> dict[str, str]:

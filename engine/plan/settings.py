@@ -1,7 +1,7 @@
 """A setting is declared once, as a dataclass field. The study file, `--set`, fingerprints and docs all read that."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import Field, field, fields, replace
 from typing import Any, TypeVar
 
@@ -13,10 +13,46 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 
 
 def setting(
-    default: Any, about: str, *, stage: str = "", within: tuple[float, float] | None = None, of: tuple[str, ...] = ()
+    default: Any,
+    about: str,
+    *,
+    stage: str = "",
+    within: tuple[float, float] | None = None,
+    of: tuple[str, ...] = (),
+    private: bool = False,
 ) -> Any:
-    """`stage` is the first stage that the setting affects; `within` bounds a number; `of` lists the choices."""
-    return field(default=default, metadata={"about": about, "stage": stage, "within": within, "of": of})
+    """`stage` is the first stage that the setting affects; `within` bounds a number; `of` lists the choices.
+
+    A `private` list quotes what the user wants hidden, so only its length is ever published.
+    """
+    return field(
+        default=default, metadata={"about": about, "stage": stage, "within": within, "of": of, "private": private}
+    )
+
+
+def setting_name(typed: object) -> str:
+    return str(typed).strip().lower().replace("-", "_")
+
+
+def list_names(settings: Any) -> set[str]:
+    return {declared.name for declared in fields(settings) if isinstance(declared.default, tuple)}
+
+
+def private_lengths(settings: Any) -> dict[str, int]:
+    private = (declared.name for declared in fields(settings) if declared.metadata["private"])
+    return {name: len(entries) for name in private if (entries := getattr(settings, name))}
+
+
+def is_missing(value: Any) -> bool:
+    """None, or one of pandas' marks for an empty cell."""
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")
+
+
+def as_list(value: Any) -> list[Any]:
+    """A single value is a list of one. A set, an array or a pandas Series is a list too."""
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else [value]
 
 
 def values(settings: Any, stage: str | None = None) -> dict[str, Any]:
@@ -30,7 +66,7 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     declared = {f.name: f for f in fields(settings)}  # pyright: ignore[reportArgumentType]
     checked = {}
     for key, value in changes.items():
-        name = key.strip().lower().replace("-", "_")
+        name = setting_name(key)
         if name not in declared:
             raise UsageError(f"There is no setting '{key}'; {suggestion(name, declared)}")
         checked[name] = _checked(declared[name], value)
@@ -45,7 +81,7 @@ def _checked(declared: Field[Any], value: Any) -> Any:
         return UsageError(f"The setting {declared.name} cannot be '{value}'; give {wanted}.")
 
     if kind is tuple:
-        return tuple(str(item) for item in (value if isinstance(value, list | tuple) else [value]) if item != "")
+        return tuple(str(item) for item in as_list(value) if item != "")
     if kind is bool:
         if text.lower() not in _TRUTH:
             raise refuse("true or false")

@@ -3,34 +3,49 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from ...cache.errors import SemdriftError, UsageError, suggestion
 from .eras import find_era
+from .settings import as_list, is_missing
 
 ROLES = ("", "foil", "exploratory")  # only the first is counted
 
 _REQUIRED = ("word", "old_anchors", "new_anchors")
 _LISTS = ("old_anchors", "new_anchors", "target_forms")
+_UNPLACED = "A shift"
 
 
 @dataclass(frozen=True)
 class Shift:
-    """The fields are the columns of a shifts file."""
+    """The fields are the columns of a shifts file, and each is read as a cell of that file is."""
 
     word: str
-    old_anchors: tuple[str, ...]
-    new_anchors: tuple[str, ...]
+    old_anchors: Sequence[str]
+    new_anchors: Sequence[str]
     old_sense: str = ""
     new_sense: str = ""
     start_era: str = ""
     end_era: str = ""
-    target_forms: tuple[str, ...] = ()
+    target_forms: Sequence[str] = ()
     published_delta: str = ""
     role: str = ""
+
+    def __post_init__(self) -> None:
+        cells: dict[str, Any] = {name: _cell(getattr(self, name)) for name in COLUMNS}
+        cells |= {name: split_words(cells[name]) for name in _LISTS}
+        cells["role"] = "" if cells["role"].lower() in ("shift", "target") else cells["role"].lower()
+        cells["published_delta"] = _number(cells["published_delta"])
+        for name in _REQUIRED:
+            if not cells[name]:
+                raise SemdriftError(f"{_UNPLACED} has no {name}; each shift needs {', '.join(_REQUIRED)}.")
+        if cells["role"] not in ROLES:
+            raise SemdriftError(f"{_UNPLACED} has the role '{cells['role']}'; write foil, exploratory or nothing.")
+        for name, cell in cells.items():
+            object.__setattr__(self, name, cell)
 
     def eras(self, names: list[str]) -> tuple[int, int]:
         try:
@@ -46,22 +61,20 @@ class Shift:
         return {name: " ".join(value) if name in _LISTS else value for name, value in vars(self).items()}
 
     @staticmethod
-    def from_row(row: Mapping[str, Any], place: str = "A shift") -> "Shift":
-        cells: dict[str, Any] = {}
-        for name in COLUMNS:
-            value = row.get(name, "")
-            text = unicodedata.normalize("NFC", " ".join(map(str, value)) if isinstance(value, list) else str(value))
-            cells[name] = split_words(text) if name in _LISTS else re.sub(r"^(\d+)\.0$", r"\1", text.strip())
-            if name in _REQUIRED and not cells[name]:
-                raise SemdriftError(f"{place} has no {name}; each shift needs {', '.join(_REQUIRED)}.")
-        cells["role"] = "" if cells["role"].lower() in ("shift", "target") else cells["role"].lower()
-        if cells["role"] not in ROLES:
-            raise SemdriftError(f"{place} has the role '{cells['role']}'; write foil, exploratory or nothing.")
-        cells["published_delta"] = _number(cells["published_delta"])
-        return Shift(**cells)
+    def from_row(row: Mapping[str, Any], place: str = _UNPLACED) -> "Shift":
+        try:
+            return Shift(**{name: row.get(name, "") for name in COLUMNS})
+        except SemdriftError as error:
+            raise SemdriftError(str(error).replace(_UNPLACED, place, 1)) from None
 
 
 COLUMNS = [field.name for field in fields(Shift)]
+
+
+def _cell(value: Any) -> str:
+    """A spreadsheet turns the era 1950 into 1950.0."""
+    text = " ".join(str(part) for part in as_list(value) if not is_missing(part))
+    return re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFC", text).strip())
 
 
 def _number(text: str) -> str:
@@ -78,10 +91,12 @@ def split_words(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(r"[^\s,;|]+", text)))
 
 
-def shifts_from_tables(tables: Iterable[Any]) -> tuple[Shift, ...]:
-    """A study file's [[shifts]]."""
+def shifts_from_tables(tables: Any) -> tuple[Shift, ...]:
+    """A study file's [[shifts]], or from Python a list or a DataFrame."""
     shifts = []
-    for number, table in enumerate(tables, 1):
+    for number, table in enumerate(tables.to_dict("records") if hasattr(tables, "columns") else as_list(tables), 1):
+        if isinstance(table, Shift):
+            table = table.as_row()
         if not isinstance(table, dict):
             raise UsageError("shifts must be a file's path or a list of [[shifts]] tables; write one of those.")
         for key in table.keys() - set(COLUMNS):

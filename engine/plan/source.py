@@ -1,15 +1,17 @@
 """Where a corpus is and how to read it."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...cache.errors import SemdriftError
+from ...cache.errors import SemdriftError, UsageError, explained
 from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import typed_path
 from ..files.opening import SourceFile, kind_of, walk
+from ..files.rows import column_key, plain_label
 from .eras import Eras
 from .settings import setting
 
@@ -27,6 +29,18 @@ class Reading:
     pattern: str = setting("", "Read {year}, {date}, {author} or {era} from paths: {author}_*_{year}.txt")
     metadata: str = setting("", "A table with a file column, and dates, eras or authors.")
     field: str = setting("form", "What to read of CoNLL-U: text, form, lemma, or a MISC key.")
+
+
+class Condition(NamedTuple):
+    column: str
+    keeps: bool  # the rows with this value; else it drops them
+    value: str
+
+
+def parse_condition(text: str) -> Condition:
+    if not (parts := re.fullmatch(r"(.+?)(!=|==?)(.*)", text)):
+        raise UsageError(f"The filter '{text}' is not a comparison; write it as party=Whig.")
+    return Condition(column_key(parts[1]), parts[2] != "!=", plain_label(parts[3].strip()).casefold())
 
 
 @dataclass(frozen=True)
@@ -57,25 +71,25 @@ class Source:
             raise SemdriftError(f"The era '{era}' lists {path}, where there is nothing; check that path.")
         return found
 
-    def _inputs(self) -> list[SourceFile]:
+    def inputs(self) -> list[SourceFile]:
         found = [file for file in self.files() if not file.problem and kind_of(file.name)]
         metadata = Path(self.reading.metadata)
         return [*found, *walk(metadata)] if metadata.is_file() else found
 
     def signature(self) -> str:
         """Quick: the same while no file is touched."""
-        return fingerprint([(file.name, file.size, file.modified) for file in self._inputs()])
+        return fingerprint([(file.name, file.size, file.modified) for file in self.inputs()])
 
     def size(self) -> int:
-        return sum(file.size for file in self._inputs())
+        return sum(file.size for file in self.inputs())
 
     def content_hash(self, tick: Callable[[], None] = lambda: None) -> str:
         """Sure: a fingerprint of each file's name and SHA-256."""
         hashes = []
         try:
-            for file in self._inputs():
+            for file in self.inputs():
                 tick()
                 hashes.append((file.name, file.label, file_hash(Path(file.path))))
         except OSError as error:
-            raise SemdriftError(f"Could not read {error.filename} ({error.strerror}); check that file.") from error
+            raise explained(error, f"read {error.filename}", "check that file") from error
         return fingerprint(hashes)

@@ -1,32 +1,41 @@
 """The model card: what data and settings made a study, in sentences fit for a methods section."""
 
-from ...cache.records import Record
 from ..measures.change import SECOND_ORDER_NEIGHBOURS
 from ..measures.noise import ALPHA, BAND
+from ..plan.manifest import Manifest
 from ..plan.recipe import named_recipe
-from ..plan.settings import values
+from ..plan.settings import private_lengths, values
 from ..tables.stored import Tables
 from .change import FEW_UNITS
 from .plain import counted
 
+_PUBLISHED = (
+    "The report holds the study's name, credit, eras and settings, the shifts and the watch list, word counts, "
+    "neighbour lists, two-word phrases and scores, and the name of an author or document that dominates a word. It "
+    "holds no vectors, and no sentence of the corpus unless passages were asked for.",
+    "A .semdrift file holds all that for every word that has a vector, and also the vectors, the words' counts by "
+    "year, the names and sizes of all authors or documents, and the corpus options, filters included. It holds no "
+    "word without a vector and no phrase used only once. With --with-text it holds the whole text, masked words "
+    "included, each document's details, and every setting in full.",
+    "Otherwise neither holds what was masked, the lists of names and patterns to mask or drop, your notes, or a path "
+    "outside the corpus's folder. Merged and respelled forms are settings, and are published.",
+)
 
-def model_card(tables: Tables, manifest: Record) -> dict[str, list[str]]:
+
+def model_card(tables: Tables, manifest: Manifest) -> dict[str, list[str]]:
     """Paragraphs by heading."""
     sections = {
         "Data": _data(tables, manifest),
         "Embeddings": _embeddings(tables, manifest),
         "Drift": _drift(tables),
-        "What is published": [
-            "The report holds word counts, neighbour lists, short phrases and scores. It holds no vectors, and no "
-            "sentence of the corpus unless passages were asked for."
-        ],
+        "What is published": list(_PUBLISHED),
         "What can mislead": _caveats(tables),
     }
     return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items()}
 
 
-def _data(tables: Tables, manifest: Record) -> list[str]:
-    recipe, credit = tables.recipe, manifest["plan"]["credit"]
+def _data(tables: Tables, manifest: Manifest) -> list[str]:
+    recipe, credit = tables.recipe, manifest.plan.credit
     if not tables.counted:
         return [credit, f"Vectors trained elsewhere, for the eras {', '.join(tables.names)}. Counts are unavailable."]
     eras = "; ".join(
@@ -34,13 +43,13 @@ def _data(tables: Tables, manifest: Record) -> list[str]:
         f"({counted(era.units or 0, 'unit')})"
         for era in tables.eras
     )
-    skipped = ", ".join(f"{count:,} {reason}" for reason, count in manifest["skipped"].items())
+    skipped = ", ".join(f"{count:,} {reason}" for reason, count in manifest.skipped.items())
     masks = {
         "years": recipe.mask_years,
         "citations": recipe.mask_citations,
-        "listed names": recipe.mask_names,
+        "listed names": "mask_names" in _private(manifest),
         "names guessed from capitals": recipe.guess_names,
-        "listed patterns": recipe.mask_patterns,
+        "listed patterns": "mask_patterns" in _private(manifest),
     }
     masked = ", ".join(name for name, is_on in masks.items() if is_on)
     case = {"fold": "case-folded", "lower": "lowercased", "keep": "kept in its case"}[recipe.case]
@@ -51,18 +60,19 @@ def _data(tables: Tables, manifest: Record) -> list[str]:
         f"Text was {'taken as tokenised' if recipe.tokens == 'given' else case}."
         + (f" Masked: {masked}." if masked else "")
         + (f" Skipped: {skipped}." if skipped else "")
-        + f" The corpus's fingerprint is {manifest['corpus_hash']}.",
+        + f" The corpus's fingerprint is {manifest.corpus.content}.",
     ]
 
 
-def _embeddings(tables: Tables, manifest: Record) -> list[str]:
-    recipe, name = tables.recipe, manifest["plan"]["recipe"]
-    versions = "Software: " + ", ".join(f"{package} {number}" for package, number in manifest["versions"].items()) + "."
+def _embeddings(tables: Tables, manifest: Manifest) -> list[str]:
+    recipe, name = tables.recipe, manifest.plan.recipe_name
+    versions = "Software: " + ", ".join(f"{package} {number}" for package, number in manifest.versions.items()) + "."
     if not tables.counted:
         return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
     model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
     usual = values(named_recipe(name))
-    changes = "; ".join(f"{key} = {_brief(value)}" for key, value in values(recipe).items() if value != usual[key])
+    settings = values(recipe) | {key: f"a list of {length:,}" for key, length in _private(manifest).items()}
+    changes = "; ".join(f"{key} = {_brief(value)}" for key, value in settings.items() if value != usual[key])
     return [
         f"A skip-gram {model} model was trained on each era alone with the {recipe.trainer} trainer: "
         f"{recipe.dimensions} dimensions, window {recipe.window}, {recipe.negative} negatives, "
@@ -70,6 +80,10 @@ def _embeddings(tables: Tables, manifest: Record) -> list[str]:
         f"more uses. Figures are means over {counted(recipe.runs, 'run')} from seed {recipe.seed}.",
         f"The recipe is '{name}'{f', with {changes}' if changes else ''}. {versions}",
     ]
+
+
+def _private(manifest: Manifest) -> dict[str, int]:
+    return manifest.withheld | private_lengths(manifest.plan.recipe)
 
 
 def _brief(value: object) -> object:

@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...cache.errors import SemdriftError
-from ..corpus.spelling import Speller
+from ..corpus.documents import public_name
 from ..corpus.text import UNDATED, EraText
 from ..measures.alignment import unit
 from ..plan.recipe import Recipe
 from ..tables.contexts import EraUses, context_weights
 from ..tables.stored import Tables
+
+if TYPE_CHECKING:
+    from ..corpus.tokens import Tokeniser
 
 SAMPLE = 300  # uses that are put in order of how typical they are; the rest follow in the corpus's order
 
@@ -45,7 +49,7 @@ class Concordance:
         if not tables.has_text:
             how = "came without its text" if tables.counted else "was made from vectors and has no text"
             raise SemdriftError(f"Passages are unavailable: this study {how}; build it from its corpus to see them.")
-        self.era, self._word, self._recipe = tables.names[era], tables.vocabulary.words[word], tables.recipe
+        self.era, self._recipe = tables.names[era], tables.recipe
         uses = tables.uses(era)
         self._text = uses.text
         positions = self._positions(tables, uses, word, era)
@@ -75,15 +79,14 @@ class Concordance:
         """With `context` more sentences on each side, as far as the document goes."""
         text, position = self._text, self._position(place)
         sentence, document = int(text.sentences_at(position)[0]), int(text.documents_at(position)[0])
-        earlier = text.ids[text.sentence_starts[sentence] : position[0] + 1]
         lines = text.stage.lines("sentences")
         own = lines[sentence]
-        start, end = _locate(self._recipe, own, self._word, int(np.sum(earlier[:-1] == earlier[-1])))
+        start, end = _locate(self._recipe, own, int(position[0] - text.sentence_starts[sentence]))
         first, last = np.searchsorted(text.sentence_starts, text.document_starts[document : document + 2])
         before = [lines[other] for other in range(max(first, sentence - context), sentence)]
         after = [lines[other] for other in range(sentence + 1, min(last, sentence + 1 + context))]
-        source = text.stage.lines("sources")[document]
-        author = text.stage.lines("unit_names")[text.units[document]]
+        source = public_name(text.stage.lines("sources")[document])
+        author = public_name(text.stage.lines("unit_names")[text.units[document]])
         return Passage(
             self.era,
             " ".join([*before, own[:start]]),
@@ -131,19 +134,12 @@ def _most_typical_first(tables: Tables, uses: EraUses, era: int, positions: np.n
 
 
 @lru_cache(maxsize=4)
-def _speller(recipe: Recipe) -> Speller:
-    return Speller(recipe)
+def _tokeniser(recipe: Recipe) -> "Tokeniser":
+    from ..corpus.tokens import Tokeniser
+
+    return Tokeniser(recipe, ())
 
 
-def _locate(recipe: Recipe, sentence: str, word: str, earlier_uses: int) -> tuple[int, int]:
-    """Where the word is written. It may stand as a phrase that was merged."""
-    from ..corpus.tokens import word_pattern
-
-    speller, found = _speller(recipe), []
-    forms = list(word_pattern(recipe).finditer(sentence))
-    lengths = {1, *(old.count(" ") + 1 for old, new in speller.merges.items() if new == word)}
-    for index, form in enumerate(forms):
-        for last in (forms[index + length - 1] for length in lengths if index + length <= len(forms)):
-            if speller(sentence[form.start() : last.end()]) == word:
-                found.append((form.start(), last.end()))
-    return found[min(earlier_uses, len(found) - 1)] if found else (0, 0)
+def _locate(recipe: Recipe, sentence: str, token: int) -> tuple[int, int]:
+    spans = _tokeniser(recipe).locate(sentence)
+    return spans[token] if token < len(spans) else (0, 0)  # a shared file may be wrong in any way

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...cache.errors import SemdriftError
 from ..corpus.spelling import Speller, search_key
 from ..tables.stored import Tables
+from .plain import counted
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ def search(tables: Tables, query: str, limit: int) -> list[Match]:
     vocabulary, word = tables.vocabulary, Speller(tables.recipe)(query)
     key = search_key(word).replace("\n", " ")
     found = dict.fromkeys([] if (exact := vocabulary.id_of(word)) is None else [exact], False)
-    for text in (f"\n{key}\n", f"\n{key}", key):
+    for text in (f"\n{key}\n", f"\n{key}", key) if key else ["\n"]:
         if len(found) < limit:
             found |= dict.fromkeys(vocabulary.keys.find(text, limit), False)
     if len(found) < min(limit, 10) and len(key) > 2:
@@ -32,7 +33,7 @@ def search(tables: Tables, query: str, limit: int) -> list[Match]:
             key, vocabulary.common_keys, scorer=OSA.distance, score_cutoff=slips, limit=10
         ):
             found.setdefault(near, True)
-    ids = list(found)[:limit]
+    ids = [number for number in found if vocabulary.words[number]][:limit]  # a shared file leaves rare words blank
     counts, rows = (vocabulary.counts[ids].tolist(), tables.space.rows[ids]) if ids else ([], [])
     return [
         Match(vocabulary.words[number], own if tables.counted else None, bool(row.max() >= 0), found[number])
@@ -48,7 +49,7 @@ def lookup(tables: Tables, word: str) -> int | None:
 
 def masking_note(tables: Tables, word: str) -> str:
     times = tables.vocabulary.times_masked(word.strip())
-    return f"'{word}' was masked {times:,} times, as a name, year, citation or pattern" if times else ""
+    return f"'{word}' was masked {counted(times, 'time')}, as a name, year, citation or pattern" if times else ""
 
 
 def require(tables: Tables, word: str) -> int:
@@ -62,4 +63,5 @@ def require(tables: Tables, word: str) -> int:
     if len(alike) == 1:
         return require(tables, alike[0])
     fix = f"did you mean {', '.join(alike or matches)}?" if matches else "search for it in the explorer."
-    raise SemdriftError(f"The word '{word}' is not in this study; {fix}")
+    shared = ", which was shared without its rarest words" if tables.counted and not tables.has_text else ""
+    raise SemdriftError(f"The word '{word}' is not in this study{shared}; {fix}")

@@ -7,18 +7,21 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...cache.errors import SemdriftError
+from ..corpus.spelling import Speller
 from ..measures.change import spread
 from ..measures.direction import pull, sign_test
 from ..plan.shifts import Shift
 from ..tables.stored import Tables
 from .change import lack_in
-from .plain import Row, counted, figure, plain
+from .plain import Row, columns_of, counted, data_frame, figure, plain
 from .search import lookup
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 PEERS = 200  # words of like frequency that a Δ is placed among
+
+_ADDED_COLUMNS = ["outcome", "missing_anchors"]
 
 
 @dataclass(frozen=True)
@@ -93,9 +96,7 @@ class SignTest:
 
     @property
     def table(self) -> "DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self.rows())
+        return data_frame(self.rows(), columns_of(ShiftResult, without=["anchors", "run_deltas"]) + _ADDED_COLUMNS)
 
 
 class _Side(NamedTuple):
@@ -111,23 +112,40 @@ class _Side(NamedTuple):
         return pull(words, *map(np.array, senses)) if all(senses) else None
 
 
+class _Prediction(NamedTuple):
+    """All of a shift that bears on its result, with its words as the study spells them."""
+
+    targets: frozenset[str]
+    old: frozenset[str]
+    new: frozenset[str]
+    eras: tuple[object, object]
+    role: str
+
+
 def run_sign_test(tables: Tables, shifts: Sequence[Shift], declared: Sequence[Shift]) -> SignTest:
-    """A prediction that is listed twice counts once."""
-    distinct = {_prediction(tables, shift): shift for shift in shifts}
     made = {_prediction(tables, shift): shift for shift in declared}
-    results = []
-    for prediction, shift in distinct.items():
-        later = "edited" if any(word == prediction[0] for word, *_ in made.keys() - distinct.keys()) else "added"
-        status = "exploratory" if shift.role == "exploratory" else "declared" if prediction in made else later
-        results.append(measure_shift(tables, shift, status))
+    asked = {_prediction(tables, shift) for shift in shifts}
+    dropped = {_spelled(tables, shift.word): shift for prediction, shift in made.items() if prediction not in asked}
+
+    def status(shift: Shift) -> str:
+        if shift.role == "exploratory":
+            return "exploratory"
+        if _prediction(tables, shift) in made:
+            return "declared"
+        return "edited" if _spelled(tables, shift.word) in dropped else "added"
+
+    results = _each_once(tables, [measure_shift(tables, shift, status(shift)) for shift in shifts])
     tested = [result for result in results if result.is_counted]
     hits = sum(bool(result.hit) for result in tested)
     by_run = (np.array([result.run_deltas for result in tested]) > 0).sum(axis=0)
-    kept = {prediction[0] for prediction, result in zip(distinct, results, strict=True) if result.status == "edited"}
+    edited = [_spelled(tables, result.word) for result in results if result.status == "edited"]
     late = {
         "added": sum(result.status == "added" and not result.role for result in results),
-        "edited": sum(result.status == "edited" for result in results),
-        "removed": sum(not shift.role and own not in distinct and own[0] not in kept for own, shift in made.items()),
+        "edited": len(edited),
+        "removed": sum(
+            not shift.role and prediction not in asked and _spelled(tables, shift.word) not in edited
+            for prediction, shift in made.items()
+        ),
     }
     label = ", ".join(f"{count} {what}" for what, count in late.items() if count)
     return SignTest(
@@ -141,14 +159,36 @@ def run_sign_test(tables: Tables, shifts: Sequence[Shift], declared: Sequence[Sh
     )
 
 
-def _prediction(tables: Tables, shift: Shift) -> tuple[object, ...]:
-    """All that bears on the result; the wording of the senses does not."""
+def _each_once(tables: Tables, results: list[ShiftResult]) -> list[ShiftResult]:
+    """A prediction counts once, however it is spelled, and whatever words it lists that play no part."""
+    distinct: dict[_Prediction, ShiftResult] = {}
+    for result in results:
+        shift = result.shift
+        if result.delta is not None:
+            old, new = ([a.word for a in result.anchors if a.used and a.sense == sense] for sense in ("old", "new"))
+            targets = [tables.vocabulary.words[_target(tables, shift, era)[1]] for era in shift.eras(tables.names)]
+            shift = replace(shift, old_anchors=old, new_anchors=new, target_forms=targets)
+        first = distinct.setdefault(prediction := _prediction(tables, shift), result)
+        if result.status == "declared" and first.status != "declared":
+            distinct[prediction] = result
+    return list(distinct.values())
+
+
+def _spelled(tables: Tables, word: str) -> str:
+    found = lookup(tables, word)
+    return Speller(tables.recipe)(word) if found is None else tables.vocabulary.words[found]
+
+
+def _prediction(tables: Tables, shift: Shift) -> _Prediction:
+    lists = (shift.target_forms or [shift.word], shift.old_anchors, shift.new_anchors)
+    targets, old, new = (frozenset(_spelled(tables, word) for word in words) for words in lists)
     try:
-        eras = shift.eras(tables.names)
+        start, end = shift.eras(tables.names)
     except SemdriftError:  # declared when the study had other eras
-        eras = shift.start_era, shift.end_era
-    words = (frozenset(shift.old_anchors), frozenset(shift.new_anchors), frozenset(shift.target_forms or [shift.word]))
-    return shift.word, *words, eras, shift.role
+        return _Prediction(targets, old, new, (shift.start_era, shift.end_era), shift.role)
+    if start > end:  # told backwards, it is the same prediction
+        return _Prediction(targets, new, old, (end, start), shift.role)
+    return _Prediction(targets, old, new, (start, end), shift.role)
 
 
 def measure_shift(tables: Tables, shift: Shift, status: str) -> ShiftResult:
@@ -215,10 +255,15 @@ def _vector_id(tables: Tables, word: str, eras: Sequence[int]) -> int | None:
     return found if found is not None and tables.space.rows[found][list(eras)].min() >= 0 else None
 
 
+def _target(tables: Tables, shift: Shift, era: int) -> tuple[int, int]:
+    """The count and the id of the form that the era uses most."""
+    forms = [found for form in shift.target_forms or [shift.word] if (found := lookup(tables, form)) is not None]
+    return max(((int(tables.vocabulary.counts[form][era]), form) for form in forms), default=(0, 0))
+
+
 def _side(tables: Tables, shift: Shift, era: int, pair: tuple[int, int]) -> _Side | str:
     """Or why there is none."""
-    forms = [found for form in shift.target_forms or [shift.word] if (found := lookup(tables, form)) is not None]
-    count, target = max(((int(tables.vocabulary.counts[form][era]), form) for form in forms), default=(0, 0))
+    count, target = _target(tables, shift, era)
     if lack := lack_in(tables, count):
         return (
             f"{shift.word} is {lack} in {tables.names[era]}" if count else f"{shift.word} is not in {tables.names[era]}"

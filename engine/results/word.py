@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..corpus.documents import public_name
 from ..tables.stored import Tables
 from .change import Change, change_of, few_units_note, lack_in, meaning
 from .plain import Row, figure
@@ -53,6 +54,7 @@ class WordView:
     runs: int
     eras: list[WordInEra]
     warnings: list[str]
+    masking: str  # how often it was masked; for the study's owner, and never published
 
     def rows(self) -> list[Row]:
         return [{"era": era.name, **vars(neighbour)} for era in self.eras for neighbour in era.neighbours]
@@ -78,7 +80,6 @@ def word_view(tables: Tables, word: int, start: int, end: int) -> WordView:
     change = change_of(tables, word, start, end)
     span = [present[0], present[-1]] if len(present) > 1 else []
     warnings = [*_concentration(tables, word, eras), *_rate_change(eras[start], eras[end])]
-    warnings += [f"{note}." for note in [masking_note(tables, text)] if note]
     warnings += [note for note in [few_units_note(tables, start, end)] if note]
     return WordView(
         text,
@@ -90,6 +91,7 @@ def word_view(tables: Tables, word: int, start: int, end: int) -> WordView:
         tables.space.run_count,
         eras,
         warnings,
+        masking_note(tables, text),
     )
 
 
@@ -97,6 +99,8 @@ def _neighbours(tables: Tables, lists: dict[int, np.ndarray], era: int) -> list[
     own = lists[era]
     earlier, later = max((e for e in lists if e < era), default=era), min((e for e in lists if e > era), default=era)
     before, after = (set(lists[other]["word"].tolist()) for other in (earlier, later))
+    if len(lists) == 1:  # with a vector in this era alone, its neighbours are here only
+        before = after = set()
     counts = tables.vocabulary.counts[own["word"]][:, era].tolist() if tables.counted else [None] * len(own)
     return [
         Neighbour(tables.vocabulary.words[word], figure(cosine), count, runs, word not in before, word not in after)
@@ -124,7 +128,9 @@ def _concentration(tables: Tables, word: int, eras: list[WordInEra]) -> list[str
         unit, uses = usage["top_unit"][tables.space.rows[word][era]].tolist()
         share_of_text = usage["unit_tokens"][unit] / tables.eras[era].tokens
         if uses / own.count >= max(UNIT_SHARE, 1.5 * share_of_text):
-            warnings.append(f"{usage.lines('unit_names')[unit]} has {uses / own.count:.0%} of its uses in {own.name}.")
+            warnings.append(
+                f"{public_name(usage.lines('unit_names')[unit])} has {uses / own.count:.0%} of its uses in {own.name}."
+            )
         if own.phrases and (share := own.phrases[0].count / own.count) >= PHRASE_SHARE:
             warnings.append(f"“{own.phrases[0].text}” makes up {share:.0%} of its uses in {own.name}.")
     return warnings[::-1]

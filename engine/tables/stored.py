@@ -1,11 +1,12 @@
 """A study's stages, opened as they are first needed."""
 
 from functools import cached_property
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from ...cache.stages import Stage, Store
 from ..corpus.text import EraText
 from ..measures.permutation import FEWEST_UNITS, FEWEST_UNITS_AN_ERA, enough_units
+from ..plan.manifest import Era
 from ..plan.recipe import Recipe
 from .contexts import EraUses
 from .index import Index
@@ -14,15 +15,6 @@ from .vocabulary import Vocabulary
 
 # The columns of a pair's table, before its verdict.
 FIGURES = ["drift", "drift_spread", "second_order", "second_order_spread", "noise_floor", "noise_band", "p", "q"]
-
-
-class Era(NamedTuple):
-    """Sizes are None for vectors trained elsewhere."""
-
-    name: str
-    documents: int | None
-    tokens: int | None
-    units: int | None
 
 
 class Keys(TypedDict):

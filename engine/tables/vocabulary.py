@@ -14,7 +14,6 @@ from ..corpus.text import EraText
 
 
 def _disguised(masked: str) -> int:
-    """This stage travels without the text, and what was masked is text."""
     return xxh3_64_intdigest(search_key(masked).encode(errors="replace"))
 
 
@@ -77,4 +76,6 @@ class Vocabulary:
         return self.keys.first(100_000)
 
     def times_masked(self, word: str) -> int:
+        if "masked" not in self._stage:
+            return 0
         return int(self._stage["masked_counts"][:][self._stage["masked"][:] == np.uint64(_disguised(word))].sum())

@@ -1,3 +1,4 @@
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -29,3 +30,26 @@ def test_an_unreadable_notes_file_is_not_overwritten(study, home):
     with pytest.raises(SemdriftError, match=r"talks\.json"):
         study.notebook.note("b", "c")
     assert path.read_text() == '{"notes": {"a": '
+
+
+def test_a_hand_edited_file_is_read_or_named(study, home):
+    (path := home / "data/studies/talks.json").write_text('{"watch": ["harp"]}')
+    assert study.notebook.watched() == ["mouse", "guṇa", "zeppelin", "harp"]
+    path.write_text('{"notes": ["harp"]}')
+    with pytest.raises(SemdriftError, match=r'talks\.json \("notes" should look like'):
+        study.notebook.notes()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_new_folders_are_private_and_a_rewritten_file_keeps_its_mode(corpus, home, run):
+    (home / "cache/stages").mkdir(0o755, parents=True)
+    notebook = build(corpus, settings=QUICK).notebook
+    folders = [home / "data", home / "cache/studies", *home.glob("cache/stages/*")]
+    assert {folder.stat().st_mode & 0o777 for folder in folders} == {0o700}
+    files = [home / "data/studies/corpus.json", home / "a.csv"]
+    for file in files:
+        file.touch()
+        file.chmod(0o600)
+    notebook.note("cat", "private")
+    run("export", "corpus", "a.csv", "--force")
+    assert [file.stat().st_mode & 0o777 for file in files] == [0o600] * 2

@@ -1,9 +1,11 @@
+import errno
 import shutil
 import zipfile
 
+import numpy as np
 import pytest
 
-from corpora import QUICK, STORED, files_under
+from corpora import QUICK, STORED, files_under, write_files, write_folder
 from semdrift_tui import SemdriftError, build, open_study
 from semdrift_tui.engine import bundle
 
@@ -34,12 +36,50 @@ def test_a_study_travels_and_its_text_only_when_asked(study, built, home, run, w
     assert run("word", "talks", "mouse", "--passages", 1).status == (not with_text)
 
 
-def test_what_was_masked_stays_behind_with_the_text(corpus, run):
-    (corpus / "era1/letter_1920.txt").write_text("The cat [a private aside] left.")
-    build(corpus, settings=QUICK | {"mask_citations": True})
-    run("export", "corpus", "corpus.semdrift")
-    with zipfile.ZipFile("corpus.semdrift") as packed:
-        assert b"private" not in b"".join(map(packed.read, packed.namelist()))
+def unpacked(path):
+    with zipfile.ZipFile(path) as packed:
+        return b"".join(map(packed.read, packed.namelist()))
+
+
+def test_what_was_masked_or_used_once_is_not_published(corpus, home, run):
+    secrets = "The cat [a private aside] met Quillfeather at zanzibar 4711, and Harp left. The judge flute."
+    (corpus / "era1/letter_1920.txt").write_text(secrets)
+    masks = {"mask_names": ["Quillfeather", "Harp"], "mask_patterns": "4711", "drop_patterns": "Nettlebed"}
+    study = build(corpus, watch=["harp"], settings=QUICK | masks | {"mask_citations": True})
+    assert "masked 1 time," in study.word("harp").masking
+    for name in ("a.semdrift", "a.html"):
+        run("export", "corpus", name)
+    published = (unpacked("a.semdrift") + (home / "a.html").read_bytes()).lower()
+    assert not [
+        s for s in (b"private aside", b"quillf", b"zanzibar", b'"4711"', b"nettle", b"masked 1") if s in published
+    ]
+    arrived = open_study("a.semdrift")
+    assert "mask_names = a list of 2" in " ".join(arrived.model_card()["Embeddings"])
+    for guess in ("Quillfeather", "4711", "zanzibar"):
+        with pytest.raises(SemdriftError, match="is not in this study, which was shared without its rarest words"):
+            arrived.word(guess)
+    phrases = np.concatenate([arrived.tables.usage(era)["phrases"][:] for era in range(3)])
+    assert 1 not in phrases[:, :, 1]
+    assert all(match.word for match in arrived.search("", 1000))
+
+
+@pytest.mark.parametrize("options", [[], ["--with-text"]])
+def test_no_path_outside_the_studys_folder_travels(home, run, options):
+    write_folder(home / "secret-place")
+    eras = [f'[[eras]]\nname = "{era}"\nsources = ["../secret-place/{era}"]' for era in ("early", "late")]
+    write_files(home, {"project/study.toml": "\n".join(eras)})
+    study = build("project/study.toml", settings=QUICK)
+    run("export", "project", "a.semdrift", *options)
+    assert b"secret-place" not in unpacked("a.semdrift")
+    assert study.passages("cat")["document"][0].startswith("talk_19")
+
+
+def test_running_out_of_memory_is_not_called_damage(run, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOMEM, "Cannot allocate memory")
+
+    monkeypatch.setattr(np, "load", refuse)
+    assert "not enough memory" in run("rank", STORED).err
 
 
 def test_an_import_never_replaces_a_local_study(study, run):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cosine
@@ -183,3 +184,48 @@ def test_a_comparison_names_what_differs(study):
     assert [(variant.common_hits, variant.common_tested) for variant in comparison.studies] == [(2, 2)] * 2
     assert comparison.rankings[0].shared_words == 83
     assert is_spelled_alike("asura", "asurāḥ") and not is_spelled_alike("asura", "daitya")
+
+
+def test_a_respelled_word_is_found_as_typed_and_keeps_its_keyword(corpus):
+    study = build(corpus, settings=QUICK | {"respell": "ou=oo"})
+    assert study.word("mouse").word == "moose"
+    assert set(study.passages("mouse")["keyword"]) == {"mouse"}
+
+
+def test_the_neighbours_of_a_word_in_one_era_are_there_only(study):
+    table = study.neighbours("blog")
+    assert len(table) == 10 and table["arrived"].all() and table["leaves"].all()
+
+
+def test_an_empty_dataframe_has_the_columns_of_a_full_one(study):
+    for empty, full in (
+        (study.ranking(containing="zzz"), study.ranking()),
+        (study.neighbours("blog", "early"), study.neighbours("blog")),
+        (study.passages("thou", near="blog"), study.passages("thou")),
+        (study.sign_test([]).table, study.sign_test().table),
+    ):
+        assert empty.empty and list(empty.columns) == list(full.columns)
+
+
+def test_python_takes_numbers_as_eras_and_a_series_as_a_watch_list(home):
+    folder = write_folder(home / "years", names=["1900", "1950", "2000"])
+    study = build(folder, eras=[1900, 1950, 2000], watch=pd.Series(["cat", None, "dog"]), settings=QUICK)
+    assert set(study.neighbours("cat", era=1950)["era"]) == {"1950"}
+    assert study.drift("cat", 1900, 1950) == study.drift("cat", "1900", "1950")
+    assert study.notebook.watched() == ["cat", "dog"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda study: build("talks", jobs=-1), "jobs cannot be -1"),
+        (lambda study: build(["a text"]), "A list is no corpus"),
+        (lambda study: build("talks", settings=["runs=2"]), "in Python a dict"),
+        (lambda study: study.ranking(top=-1), "top cannot be -1"),
+        (lambda study: study.ranking(verdcit="moved"), "did you mean 'verdict'"),
+        (lambda study: study.neighbours("cat", era=1950), "no era '1950'"),
+    ],
+)
+def test_a_wrong_call_from_python_names_the_fix(study, call, message):
+    with pytest.raises(SemdriftError, match=message):
+        call(study)

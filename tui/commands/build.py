@@ -1,12 +1,13 @@
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
 from ...cache.errors import SemdriftError
-from .building import corpus_options, jobs_option, monitored, plan_options
+from .building import corpus_options, force_option, jobs_option, monitored, plan_options
 from .output import complete_study
 
 
@@ -14,11 +15,13 @@ from .output import complete_study
 @click.argument("source", shell_complete=complete_study)
 @corpus_options
 @jobs_option
+@force_option
 @click.option("--scheduler", metavar="ADDRESS", help="Train on this Dask cluster, which must share the cache folder.")
-def command(source: str, jobs: int | None, scheduler: str | None, **options: Any) -> None:
+def command(source: str, jobs: int | None, force: bool, scheduler: str | None, **options: Any) -> None:
     """Build a study, or each variant of a study file, and print its name.
 
-    Only what changed is redone, and a stopped build resumes from its finished jobs.
+    With no options, a study is built as it was last asked for. Only what changed is redone, and a
+    stopped build resumes from its finished jobs.
 
     \b
     Examples:
@@ -27,21 +30,22 @@ def command(source: str, jobs: int | None, scheduler: str | None, **options: Any
     """
     with monitored() as monitor:
         from ...engine.build.builder import build
-        from ...engine.plan.plan import load_plans
+        from ...engine.plan.resolver import resolve_plans, spelling_of
 
-        plans = load_plans(source, plan_options(**options))
-        with _cluster(scheduler) as cluster:
+        plans = resolve_plans(source, plan_options(**options))
+        with _cluster(scheduler, monitor.note) as cluster:
             for plan in plans:
-                study = build(plan, monitor, jobs, cluster)
+                study = build(plan, monitor, jobs, cluster, force)
                 monitor.note(
                     f"Ready: {len(study.eras)} eras from {study.eras[0]} to {study.eras[-1]}, aligned on "
-                    f"{study.tables.space.landmarks:,} landmarks. Explore it with `semdrift-tui {study.name}`."
+                    f"{study.tables.space.landmarks:,} landmarks. "
+                    f"Explore it with `semdrift-tui {spelling_of(study.name)}`."
                 )
                 click.echo(study.name)
 
 
 @contextmanager
-def _cluster(address: str | None) -> Iterator[Executor | None]:
+def _cluster(address: str | None, note: Callable[[str], object]) -> Iterator[Executor | None]:
     if not address:
         yield None
         return
@@ -53,5 +57,22 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         client = Client(address, timeout=10)
     except (OSError, ValueError) as error:
         raise SemdriftError(f"No Dask scheduler answers at {address}; check the address that it printed.") from error
-    with client:
-        yield client.get_executor(pure=False)
+    ended = threading.Event()
+
+    def watch_workers() -> None:
+        """A cluster may be about to gain workers, so the build waits, but not in silence."""
+        had_workers = True
+        with suppress(OSError, RuntimeError):  # a lost scheduler fails the build itself
+            while not ended.is_set():
+                has_workers = bool(client.nthreads())
+                if had_workers and not has_workers:
+                    note(f"The cluster has no workers; waiting until one joins, as with `dask worker {address}`.")
+                had_workers = has_workers
+                ended.wait(2)
+
+    with client, ThreadPoolExecutor(1) as watcher:
+        watcher.submit(watch_workers)
+        try:
+            yield client.get_executor(pure=False)
+        finally:
+            ended.set()

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...cache.errors import UsageError
+from ...engine.plan.options import gathered
 from ...engine.plan.recipe import RECIPES, Recipe
 from ...engine.plan.source import Reading
 from .output import say
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), help="Jobs at once; by default, what the cores and memory allow."
 )
+
+force_option = click.option("--force", is_flag=True, help="Take the name even if another corpus's study has it.")
 
 _SECONDS_TO_STOP = 1.5
 
@@ -49,11 +52,11 @@ def corpus_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def plan_options(settings: tuple[str, ...], corpus_path: str | None, **given: Any) -> dict[str, Any]:
     """The corpus options, under a study file's keys."""
-    lists, changes = {f.name for f in fields(Recipe) if f.default == ()}, {}
-    for key, sign, value in (setting.partition("=") for setting in settings):
+    entries = [setting.partition("=") for setting in settings]
+    for key, sign, _ in entries:
         if not sign:
             raise UsageError(f"--set {key} has no value; write it as --set key=value.")
-        changes[key] = [*changes.get(key, []), value] if key in lists else value
+    changes = gathered(((key, value) for key, _, value in entries), Recipe())
     corpus = {f.name: value for f in fields(Reading) if (value := given.pop(f.name))}
     corpus = {key: list(value) if isinstance(value, tuple) else value for key, value in corpus.items()}
     return {

@@ -3,18 +3,21 @@ from pathlib import Path
 import click
 
 from ...cache import housekeeping
-from ...cache.errors import SemdriftError
-from ...cache.manifests import read_manifest, study_names
-from ...cache.paths import cache_folder
-from ...engine.results.plain import Row, shown, size_text
+from ...cache.errors import SemdriftError, writing
+from ...cache.manifests import restore_manifest, study_lock, study_names
+from ...cache.paths import CACHE_FIX, cache_folder
+from ...engine.plan.manifest import load_manifest
+from ...engine.plan.plan import Origin
+from ...engine.plan.resolver import NAME_MARK
+from ...engine.results.plain import Row, plain, shown, size_text
 from ..formats import Grid
-from .output import emit, format_option, say, study_argument
+from .output import emit, format_option, open_study, say, study_argument
 
 
 @click.group("cache", invoke_without_command=True)
 @click.pass_context
 def command(context: click.Context) -> None:
-    """List, show, remove and import studies, and free space.
+    """List, show, restore, remove and import studies, and free space.
 
     \b
     Examples:
@@ -27,15 +30,17 @@ def command(context: click.Context) -> None:
 
 def _summary(name: str) -> Row:
     try:
-        manifest = read_manifest(name)
+        manifest = load_manifest(name)
     except SemdriftError as error:
         return {"name": name, "eras": None, "tokens": None, "bytes": None, "source": None, "problem": str(error)}
     return {
         "name": name,
-        "eras": len(manifest["eras"]),
-        "tokens": sum(era["tokens"] or 0 for era in manifest["eras"]) or None,
-        "bytes": housekeeping.size_of(housekeeping.stage_folders(manifest)),
-        "source": manifest["origin"] if manifest["request"] else "imported",
+        "eras": len(manifest.eras),
+        "tokens": sum(era.tokens or 0 for era in manifest.eras) or None,
+        "bytes": housekeeping.size_of(housekeeping.stage_folders(manifest.as_record())),
+        "source": {Origin.SHARED: "imported", Origin.DATAFRAME: "DataFrame"}.get(
+            manifest.corpus.origin, manifest.corpus.place
+        ),
         "problem": None,
     }
 
@@ -59,6 +64,8 @@ def list_studies(form: str) -> None:
     ]
     lines = Grid(["study", "eras", "tokens", "size", "source"], cells).lines() if rows else ["There are no studies."]
     spare = f"; `semdrift-tui cache clean` frees {size_text(unused)}" if unused else ""
+    if restorable := housekeeping.restorable():
+        lines += ["", f"Until the next clean, `cache restore` can bring back an earlier {', '.join(restorable)}."]
     emit(
         form,
         lambda: {"folder": str(cache_folder()), "bytes": total, "unused_bytes": unused, "studies": rows},
@@ -72,29 +79,47 @@ def list_studies(form: str) -> None:
 @format_option
 def show(name: str, form: str) -> None:
     """Show a study's model card; as JSON, its whole manifest."""
-    from ...engine.study import Study
-
-    study = Study.open(name)
+    study = open_study(name)
     card = study.model_card()
+    sections = [line for heading, texts in card.items() for line in ("", heading, *(f"  {text}" for text in texts))]
     emit(
         form,
-        lambda: study.manifest,
-        lambda: study.manifest["eras"],
-        lambda: [line for heading, texts in card.items() for line in (heading, *(f"  {text}" for text in texts), "")],
+        study.manifest.as_record,
+        lambda: plain(study.manifest.eras),
+        lambda: [f"{study.name}: Model card", *sections],
     )
 
 
 @command.command()
 @study_argument
 def remove(name: str) -> None:
-    """Remove a study. Its watch list, notes and record of declared shifts stay."""
+    """Remove a study, and those that it replaced. Its watch list, notes and record of declared shifts stay."""
+    name = name.removeprefix(NAME_MARK)
     say(f"Removed '{name}' and freed {size_text(housekeeping.remove_study(name))}.")
 
 
 @command.command()
+@study_argument
+def restore(name: str) -> None:
+    """Bring back the study that the last build under this name replaced. Restoring again goes further back."""
+    name = name.removeprefix(NAME_MARK)
+    was = load_manifest(name)
+    with writing(cache_folder(), CACHE_FIX), study_lock(name):
+        restore_manifest(name)
+    now = load_manifest(name)
+    differences = ["the corpus"] if now.corpus.content != was.corpus.content else []
+    differences += was.differences(now.plan)
+    say(f"Restored the earlier '{name}'. What differs: {'; '.join(differences) or 'the release that built it'}.")
+    say("The study that it takes over from can be restored in its turn, until `cache clean`.")
+
+
+@command.command()
 def clean() -> None:
-    """Free what no study uses, including the finished jobs of stopped builds."""
+    """Free what no study uses: the finished jobs of stopped builds, and replaced studies, which cannot be restored."""
+    replaced = housekeeping.restorable()
     say(f"Freed {size_text(housekeeping.clean())}.")
+    if replaced:
+        say(f"The earlier studies named {', '.join(replaced)} are gone, and can no longer be restored.")
 
 
 @command.command("import")

@@ -29,8 +29,14 @@ def command(name: str, seed: int, jobs: int | None, form: str) -> None:
     with monitored() as monitor:
         from ...engine.build.check import check
 
-        result = check(open_study(name), monitor, jobs, seed)
-    emit(form, lambda: plain(result), result.rows, lambda: _lines(result))
+        study = open_study(name)
+        result = check(study, monitor, jobs, seed)
+    emit(
+        form,
+        lambda: {"study": study.name} | plain(result),
+        result.rows,
+        lambda: [f"{study.name}: Check", *_lines(result)],
+    )
 
 
 def _lines(result: "Check") -> Iterator[str]:

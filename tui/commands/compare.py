@@ -2,7 +2,7 @@ import click
 
 from ...engine.results.plain import plain
 from ..grids import comparison_lines
-from .output import complete_study, emit, format_option, open_study
+from .output import complete_study, emit, format_option, noted, open_study
 
 
 @click.command("compare")
@@ -19,7 +19,13 @@ def command(names: tuple[str, ...], form: str) -> None:
       semdrift-tui compare examples/sanskrit/study.toml
     """
     from ...engine.comparison import compare, relatives
+    from ...engine.opening import as_built
+    from ...engine.plan.resolver import find_studies, shared_file
 
-    studies = [open_study(name) for name in dict.fromkeys(names)]
-    comparison = compare(relatives(studies[0]) if len(studies) == 1 else studies)
+    if len(set(names)) > 1:
+        studies = [open_study(name) for name in dict.fromkeys(names)]
+    else:
+        first = open_study(names[0]).manifest if shared_file(names[0]) else find_studies(names[0])[0]
+        studies = [noted(as_built(manifest)) for manifest in relatives(first)]
+    comparison = compare(studies)
     emit(form, lambda: plain(comparison), comparison.rows, lambda: comparison_lines(comparison))

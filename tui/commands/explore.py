@@ -7,7 +7,7 @@ import click
 
 from ...cache.errors import SemdriftError
 from ...engine.opening import first_move
-from .building import corpus_options, jobs_option, plan_options
+from .building import corpus_options, force_option, jobs_option, plan_options
 from .output import complete_study
 
 
@@ -15,7 +15,8 @@ from .output import complete_study
 @click.argument("source", required=False, shell_complete=complete_study)
 @corpus_options
 @jobs_option
-def command(source: str | None, jobs: int | None, **options: Any) -> None:
+@force_option
+def command(source: str | None, jobs: int | None, force: bool, **options: Any) -> None:
     """Open the explorer, building first if needed. The word `explore` can be left out.
 
     With no SOURCE it lists the studies, or on the first start builds the demo.
@@ -35,7 +36,7 @@ def command(source: str | None, jobs: int | None, **options: Any) -> None:
     from ..explorer.app import Explorer
 
     gc.freeze()  # what was imported need never be searched for garbage
-    app = Explorer(move, jobs)
+    app = Explorer(move, jobs, force)
     if error := app.run():
         raise error
     sys.exit(app.return_code)

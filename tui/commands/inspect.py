@@ -26,29 +26,30 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
     """
     with monitored() as monitor:
         from ...engine.build.inspection import inspect
-        from ...engine.plan.plan import load_plans
+        from ...engine.plan.resolver import resolve_plans
         from ...engine.results.plain import plain
 
-        plan, *others = load_plans(source, plan_options(**options))
+        plan, *others = resolve_plans(source, plan_options(**options))
         found = inspect(plan, top, monitor)
     if others:
-        say(f"This is the first of {len(others) + 1} variants, {plan.request['variant']}.")
+        say(f"This is the first of {len(others) + 1} variants, {plan.name}.")
     sizes = ("name", "documents", "units", "tokens", "vocabulary")
     emit(
         form,
         lambda: plain(found) | {"shifts": [shift.as_row() for shift in plan.shifts], "watch": plan.watch},
         lambda: [{key: getattr(era, key) for key in sizes} for era in found.eras],
-        lambda: _lines(found),
+        lambda: _lines(plan.name, found),
     )
 
 
-def _lines(found: "Inspection") -> Iterator[str]:
+def _lines(name: str, found: "Inspection") -> Iterator[str]:
     from ...engine.corpus.survey import kind_of_reason
     from ..grids import eras_grid
 
     def listed(counts: dict[str, Any]) -> str:
         return ", ".join(word if count is None else f"{word} {count:,}" for word, count in counts.items())
 
+    yield f"What a build of {name} would read"
     yield from found.notes
     yield from eras_grid(found).lines()
     yield ""

@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 from click.shell_completion import CompletionItem
 
-from ...cache.errors import SemdriftError, UsageError
+from ...cache.errors import NO_MEMORY, SemdriftError, UsageError
 from ..text import printable
 
 COMMANDS = ("explore", "build", "inspect", "word", "rank", "signtest", "compare", "check", "export", "cache")
@@ -62,4 +62,4 @@ def main() -> None:
         click.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except MemoryError:
-        sys.exit("Error: There is not enough memory; try --jobs 1, a higher min_count or fewer dimensions.")
+        sys.exit(f"Error: {NO_MEMORY}")

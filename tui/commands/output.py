@@ -35,13 +35,14 @@ def say(message: str) -> None:
 
 
 def open_study(name: str) -> "Study":
-    from ...engine.study import Study
+    from ...engine.opening import opened
 
-    study = Study.open(name)
-    if study.is_stale():
-        say(
-            f"Note: this study's sources have changed since it was built; `semdrift-tui build {study.name}` updates it."
-        )
+    return noted(opened(name))
+
+
+def noted(study: "Study") -> "Study":
+    if study.notice:
+        say(f"Note: {study.notice}")
     return study
 
 

@@ -29,10 +29,17 @@ def command(name: str, start: str | None, end: str | None, top: int, form: str, 
       semdrift-tui rank demo --verdict moved
       semdrift-tui rank demo --from 1900-1945 --by second_order --top 0 --format csv
     """
-    ranking = open_study(name).rank(start, end, **{key: value for key, value in options.items() if value})
+    study = open_study(name)
+    ranking = study.rank(start, end, **{key: value for key, value in options.items() if value})
     emit(
         form,
-        lambda: ranking.as_data(top),
+        lambda: {"study": study.name} | ranking.as_data(top),
         lambda: ranking.rows(top),
-        lambda: [ranking.title, ranking.summary, *ranking.notes, "", *changes_grid(ranking.top(top)).lines()],
+        lambda: [
+            f"{study.name}: {ranking.title}",
+            ranking.summary,
+            *ranking.notes,
+            "",
+            *changes_grid(ranking.top(top)).lines(),
+        ],
     )

@@ -20,7 +20,13 @@ def command(name: str, shifts: str | None, form: str) -> None:
       semdrift-tui signtest demo
       semdrift-tui signtest demo shifts.csv --format json
     """
-    test = open_study(name).sign_test(shifts)
+    study = open_study(name)
+    test = study.sign_test(shifts)
     if not test.shifts:
         raise SemdriftError("There are no shifts to test; give a table of word, old_anchors and new_anchors.")
-    emit(form, lambda: plain(test), test.rows, lambda: [*shifts_grid(test).lines(), "", test.summary])
+    emit(
+        form,
+        lambda: {"study": study.name} | plain(test),
+        test.rows,
+        lambda: [f"{study.name}: Sign test", "", *shifts_grid(test).lines(), "", test.summary],
+    )

@@ -37,15 +37,19 @@ def command(
     note = study.notebook.notes().get(view.word)
     emit(
         form,
-        lambda: plain(view) | {"note": note, "passages": plain(found)},
+        lambda: {"study": study.name} | plain(view) | {"note": note, "passages": plain(found)},
         lambda: plain(found) if count else view.rows(),
-        lambda: _lines(view, found, note),
+        lambda: _lines(study.name, view, found, note),
     )
 
 
-def _lines(view: WordView, passages: list[Passage], note: str | None) -> Iterator[str]:
-    span = f": drift {view.drift:.3f}, {' → '.join(view.drift_eras)}" if view.drift is not None else ""
-    yield from (view.word + span, view.meaning, *(f"! {warning}" for warning in view.warnings))
+def _lines(study: str, view: WordView, passages: list[Passage], note: str | None) -> Iterator[str]:
+    span = f", drift {view.drift:.3f}, {' → '.join(view.drift_eras)}" if view.drift is not None else ""
+    yield from (
+        f"{study}: {view.word}{span}",
+        view.meaning,
+        *(f"! {warning}" for warning in (*view.warnings, view.masking) if warning),
+    )
     yield from ([f"Your note: {note}", ""] if note else [""])
     changes = [view.change, *(step for step in view.steps if step != view.change)]
     grid = changes_grid(changes)

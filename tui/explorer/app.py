@@ -16,8 +16,7 @@ from textual.widgets import Input
 
 from ...cache.errors import SemdriftError
 from ...cache.userdata import preferences
-from ...engine.opening import first_move
-from ...engine.plan.plan import Plan
+from ...engine.opening import ToBuild, first_move
 from ...engine.study import Study
 from ..formats import as_csv, as_json, free_path, write_text
 from .building import BuildScreen, Built, Failed
@@ -45,18 +44,19 @@ class Explorer(App[SemdriftError | None]):
         Binding("q,ctrl+c", "quit", "Quit"),
     ]
 
-    def __init__(self, first: Study | list[Plan] | None, jobs: int | None = None) -> None:
+    def __init__(self, first: Study | ToBuild | None, jobs: int | None = None, force: bool = False) -> None:
         measure_as_terminals_do()
         super().__init__()
         self._first, self._jobs, self.animation_level = first, jobs, "none"
+        self._force = force
         with suppress(SemdriftError):
             if (theme := preferences().read().get("theme")) in self.available_themes:
                 self.theme = str(theme)
 
     def on_mount(self) -> None:
         self.watch(self, "theme", self._remember_theme, init=False)
-        if isinstance(self._first, list):
-            self.push_screen(BuildScreen(self._first, self._jobs, preview=False))
+        if isinstance(self._first, ToBuild):
+            self.push_screen(BuildScreen(self._first, self._jobs, self._force, preview=False))
         else:
             self.push_screen(StudyScreen(self._first) if self._first else studies_screen(self))
 
@@ -118,7 +118,7 @@ class Explorer(App[SemdriftError | None]):
         if isinstance(move, Study):
             self._open(move)
         elif move:
-            self.push_screen(BuildScreen(move, self._jobs, preview=True))
+            self.push_screen(BuildScreen(move, self._jobs, force=False, preview=not move.as_built))
 
     def _open(self, study: Study) -> None:
         while len(self.screen_stack) > 1:

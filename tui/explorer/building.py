@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from ...cache.errors import SemdriftError
+from ...cache.errors import NO_MEMORY, SemdriftError
 from ...engine.build.monitor import CancelledError, Monitor, Status
-from ...engine.plan.plan import Plan, load_plans
+from ...engine.opening import ToBuild
 from ...engine.plan.recipe import RECIPES
+from ...engine.plan.study_file import load_plans
 from ...engine.study import Study
 from ..grids import eras_grid
 from .frame import Ask
@@ -46,10 +47,11 @@ class BuildScreen(Overlay):
         Binding("escape", "app.close", "Cancel"),
     ]
 
-    def __init__(self, plans: list[Plan], jobs: int | None, preview: bool) -> None:
+    def __init__(self, wanted: ToBuild, jobs: int | None, force: bool, preview: bool) -> None:
         self._page = Page("", [])
         super().__init__(self._page)
-        self._plans, self._jobs, self._is_building = plans, jobs, not preview
+        self._plans, self._jobs, self._is_building = wanted.plans, jobs, not preview
+        self._as_built, self._force = wanted.as_built, force
         self._monitor = Monitor()
         self._lines: list[tuple[str, str]] = []
 
@@ -84,7 +86,7 @@ class BuildScreen(Overlay):
             except SemdriftError as error:
                 report(error)
             except (OSError, MemoryError) as error:
-                report(SemdriftError(str(error) or "There is not enough memory; start again with --jobs 1."))
+                report(SemdriftError(NO_MEMORY if isinstance(error, MemoryError) else str(error)))
 
         self.run_worker(work, thread=True)
 
@@ -96,7 +98,7 @@ class BuildScreen(Overlay):
     def _build(self, monitor: Monitor, _report: Callable[[Any], None]) -> None:
         from ...engine.build.builder import build
 
-        studies = [build(plan, monitor, self._jobs) for plan in self._plans]
+        studies = [build(plan, monitor, self._jobs, force=self._force) for plan in self._plans]
         self.post_message(Built(studies[0]))
 
     def on_news(self, news: News) -> None:
@@ -109,6 +111,9 @@ class BuildScreen(Overlay):
         elif isinstance(content, str):
             self._lines.append((content, PROSE))
             self._show([])
+        elif isinstance(content, SemdriftError) and self._as_built:
+            notice = f"'{self._as_built.name}' no longer builds, so it opens as it was built. {content}"
+            self.post_message(Built(Study(self._as_built.manifest, notice)))
         elif isinstance(content, SemdriftError):
             self._is_building = False
             self.refresh_keys()
@@ -126,8 +131,8 @@ class BuildScreen(Overlay):
         self._start()
 
     def _replan(self, **options: str) -> None:
-        request = self._plans[0].request
-        self._plans = load_plans(request["source"], request["options"] | options)
+        if request := self._plans[0].request:
+            self._plans, self._as_built = load_plans(request.source, request.options | options), None
         self._start()
 
     def action_eras(self) -> None:

@@ -107,6 +107,7 @@ class StudyScreen(Frame):
         yield Horizontal(*self._columns, id="panes")
 
     def on_mount(self) -> None:
+        self.call_after_refresh(self.say, self.study.notice)
         try:
             self._read_notebook()
             if ranking := self.study.rank():
@@ -277,7 +278,7 @@ class StudyScreen(Frame):
             from ...engine.comparison import compare, relatives
 
             try:
-                studies = relatives(self.study)
+                studies = list(map(Study, relatives(self.study.manifest)))
                 alone = Say("This corpus has only one study; build it again with another --name and --set to compare.")
                 self.post_message(Compared(comparison_lines(compare(studies))) if len(studies) > 1 else alone)
             except SemdriftError as error:

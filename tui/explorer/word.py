@@ -83,9 +83,9 @@ class WordPane(Pane, Steerable):
         ]
 
     def _remarks(self, width: int, room: int) -> list[Line]:
-        note = self.notes.get(self.view.word)
+        note, warnings = self.notes.get(self.view.word), filter(None, [*self.view.warnings, self.view.masking])
         lines = paragraph(f"✎ {note}", width, "accent") if note else []
-        lines += [line for warning in self.view.warnings for line in paragraph(f"! {warning}", width, "warning")]
+        lines += [line for warning in warnings for line in paragraph(f"! {warning}", width, "warning")]
         if len(lines) > room:
             lines[room - 1] = [
                 (fit(lines[room - 1][0][0], width - 8).rstrip(), lines[room - 1][0][1]),

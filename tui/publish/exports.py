@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...cache.errors import UsageError
+from ...cache.errors import SemdriftError, UsageError
 from ...cache.manifests import tidy_name
 from ...engine.plan.eras import find_era
+from ...engine.plan.freshness import is_source
 from ...engine.results.plain import Row, plain
 from ...engine.study import Study
 from ..formats import as_csv, as_json, check_free, new_file, write_text
@@ -47,8 +48,14 @@ def export(study: Study, path: Path, choices: Choices) -> list[str]:
     """Returns what to tell the user."""
     if (write := _WRITERS.get(path.suffix.lower())) is None:
         raise UsageError(f"The ending of {path.name} does not say what to write; use one of {', '.join(_WRITERS)}.")
-    check_free(path, choices.force)
+    _check_target(study, path, choices)
     return write(study, path, choices) or [f"Wrote {path}."]
+
+
+def _check_target(study: Study, path: Path, choices: Choices) -> None:
+    if is_source(path, study.manifest):
+        raise SemdriftError(f"'{study.name}' is made from {path}, which no export overwrites; choose another name.")
+    check_free(path, choices.force)
 
 
 def _report(study: Study, path: Path, choices: Choices) -> None:
@@ -62,7 +69,7 @@ def _rows(study: Study, choices: Choices) -> list[Row]:
         case "signtest":
             return study.sign_test().rows()
         case "eras":
-            return study.manifest["eras"]
+            return plain(study.manifest.eras)
         case "notes":
             return [{"word": word, "note": note} for word, note in study.notebook.notes().items()]
         case "neighbours":
@@ -103,7 +110,7 @@ def _vectors(study: Study, path: Path, choices: Choices) -> list[str]:
     elif len(set(paths.values())) < len(paths):
         raise UsageError("Two eras would share a file name; write them one at a time with --era.")
     for own in paths.values():
-        check_free(own, choices.force)
+        _check_target(study, own, choices)
     words, is_binary = study.tables.vocabulary.words.first(), path.suffix.lower() == ".bin"
     for era, own in paths.items():
         vectors = study.tables.space.mean(era)[:]
@@ -119,13 +126,14 @@ def _vectors(study: Study, path: Path, choices: Choices) -> list[str]:
 def _study_file(study: Study, path: Path, _: Choices) -> list[str]:
     import tomli_w
 
-    table = study.manifest["plan"] | {"name": study.name}
-    is_local = bool(study.manifest["request"]) and study.manifest["origin"] != "DataFrame"
+    table = study.manifest.plan.as_options()
+    is_local = study.manifest.plan.request is not None
     table["source"] = os.path.relpath(table["source"], path.resolve().parent) if is_local else "corpus"
     if metadata := table["corpus"].get("metadata"):
         table["corpus"] = table["corpus"] | {"metadata": os.path.relpath(metadata, path.resolve().parent)}
     write_text(path, tomli_w.dumps({key: value for key, value in table.items() if value}))
-    return [] if is_local else [f"Wrote {path}; set its `source` to where the corpus is."]
+    lacking = "".join(f", and its `{key}`, which was not shared" for key in study.manifest.withheld)
+    return [] if is_local else [f"Wrote {path}; set its `source` to where the corpus is{lacking}."]
 
 
 def _bundle(study: Study, path: Path, choices: Choices) -> list[str]:
@@ -135,7 +143,7 @@ def _bundle(study: Study, path: Path, choices: Choices) -> list[str]:
     with new_file(path) as draft:
         export_study(study, draft, with_text)
     if with_text:
-        return [f"Wrote {path}. It holds the corpus's full text: share it only as the corpus's licence allows."]
+        return [f"Wrote {path}. It holds the full text, masked words too: share it only as its licence allows."]
     return [f"Wrote {path} without the corpus's text, so it shows no passages; --with-text puts the text in."]
 
 

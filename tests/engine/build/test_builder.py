@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 
@@ -71,7 +72,9 @@ def test_a_changed_corpus_is_never_answered_from_stale_results(corpus, run):
     path = corpus / "era1/talk_1900.txt"
     times = path.stat()
     path.write_text(path.read_text().replace(" dog", " cat", 1))
-    assert "changed" in run("word", "corpus", "cat").err
+    ran = run("word", "corpus", "cat", "--format", "json")
+    assert "sources have changed: the corpus" in ran.err
+    assert json.loads(ran.out)["eras"][0]["count"] == before
     os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
     assert build(corpus, settings=QUICK).word("cat").eras[0].count == before + 1
 
@@ -84,7 +87,7 @@ def test_two_folders_with_one_name_are_two_studies(home):
 
 
 def test_a_dataframe_builds_as_its_table_does(study):
-    eras = study.manifest["plan"]["eras"]
+    eras = study.manifest.plan.source.eras.written
     assert build(pd.DataFrame(documents()), eras=eras, settings=QUICK).rank().rows() == study.rank().rows()
 
 
@@ -115,6 +118,13 @@ def test_a_build_too_large_for_the_disk_is_refused_before_training(corpus, run, 
     ran = run("build", corpus, "--set", "dimensions=2000")
     assert ran.status == 1
     assert "This build needs about" in ran.err
+
+
+def test_a_control_with_too_few_shared_words_is_refused_before_any_training(home, run):
+    lines = [f"w{number} " * 5 for number in range(22)]
+    write_files(home / "texts", {"a.txt": "\n".join(lines), "b.txt": "\n".join(lines[::-1])})
+    assert "In the control, which --set controls=0 leaves out: Too few shared words" in run("build", "texts").err
+    assert not list(home.glob("cache/stages/vectors-*"))
 
 
 def test_jobs_default_to_what_memory_allows():

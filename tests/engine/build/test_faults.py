@@ -1,10 +1,13 @@
+import errno
 import json
+import os
 import random
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from itertools import islice
 
 import pytest
 
@@ -167,3 +170,24 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_study(corpus, home):
     remote = content(open_study("corpus"))
     shutil.rmtree(home / "cache")
     assert content(build(corpus, settings=QUICK | {"epochs": 400})) == remote
+
+
+def test_a_cluster_with_no_workers_says_so(corpus):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        process = start("build", corpus, *SET_QUICK, "--scheduler", cluster.scheduler_address)
+        try:
+            assert any("has no workers" in line for line in islice(process.stderr, 3))
+        finally:
+            process.kill()
+            process.communicate()
+
+
+@pytest.mark.parametrize(("number", "fix"), [(errno.EBUSY, "in use"), (errno.EACCES, "another program")])
+def test_a_file_in_use_is_not_called_a_full_disk(study, run, monkeypatch, number, fix):
+    def refuse(*_):
+        raise OSError(number, "Refused")
+
+    monkeypatch.setattr(os, "replace", refuse)
+    message = run("export", "talks", "a.csv").err
+    assert fix in message and "space" not in message

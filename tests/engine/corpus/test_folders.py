@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from corpora import read, words_by_era, write_files
+from corpora import read, words_by_era, write_files, write_folder
 from semdrift_tui import SemdriftError
 
 TEXT = "The café’s naïve owner.\nShe left."
@@ -95,3 +95,9 @@ def test_conllu_is_read_by_the_chosen_field_and_a_work_is_one_unit(home, field, 
     files = {"old/epic/1.conllu": CONLLU, "old/epic/2.conllu": CONLLU * 2, "new/law/1.conllu": CONLLU * 4}
     old = read(write_files(home / "texts", files), eras="old,new", corpus={"field": field}).eras[0]
     assert (old.words, old.documents, old.units) == (dict.fromkeys(expected.split(), 3), 2, 1)
+
+
+def test_dated_eras_stand_in_order_of_their_dates_and_an_undated_order_is_stated(home):
+    assert list(words_by_era(write_folder(home / "dated"))) == ["early", "middle", "late"]
+    found = read(write_files(home / "undated", {"early/a.txt": "a", "middle/b.txt": "b", "late/c.txt": "c"}))
+    assert "early → late → middle" in found.notes[0] and "--eras" in found.notes[0]

@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from corpora import read, write_files
 from semdrift_tui import SemdriftError
 from semdrift_tui.engine.corpus.sentences import split_sentences
+from semdrift_tui.engine.corpus.tokens import Tokeniser
+from semdrift_tui.engine.plan.recipe import Recipe
+from semdrift_tui.engine.plan.settings import changed
 
 
 @pytest.fixture
@@ -97,8 +100,38 @@ def test_inspect_points_out_frequent_tags(home):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("我们今天研究词义的变化。这是一个很长的句子。", "no spaces"), ("a" * 1001, "limit of 1,000")]
+    "text", ["我们今天研究词义的变化。这是一个很长的句子。", "词" * 1001], ids=["clauses", "endless"]
 )
-def test_text_that_is_not_words_is_refused(words, text, message):
-    with pytest.raises(SemdriftError, match=message):
+def test_text_that_is_not_words_is_refused(words, text):
+    with pytest.raises(SemdriftError, match="no spaces"):
         words(text)
+
+
+def test_an_overlong_word_is_skipped_and_its_document_named(home):
+    found = read(write_files(home / "texts", {"a/1.txt": "x", "a/2.txt": f"See {'q' * 1001} now.", "b/1.txt": "y"}))
+    assert found.eras[0].words == {"x": 1, "see": 1, "now": 1}
+    assert found.notes[-1] == "Words of over 1,000 characters are skipped, in a/2.txt."
+
+
+WRITTEN = {
+    "saṁsāra": ["saṃsāra"],
+    "Can not": ["cannot"],
+    "1987": ["<year>"],
+    "Daily News": ["<name>"],
+    "{cat}": [],
+    "cat": ["cat"],
+    "Straße": ["strasse"],
+    "q" * 1001: [],
+}
+
+
+@given(st.lists(st.tuples(st.sampled_from(list(WRITTEN)), st.sampled_from([" ", ", ", " (", "—"]))))
+def test_every_token_is_traced_to_its_own_characters(pairs):
+    changes = {"respell": "ṁ=ṃ", "merge": "can not=cannot", "mask_names": "Daily News", "drop_patterns": "{.*?}"}
+    tokeniser = Tokeniser(changed(Recipe(), changes | {"mask_years": True}), ())
+    sentence, expected = "", []
+    for written, gap in pairs:
+        expected += [(len(sentence), len(sentence) + len(written)) for _ in WRITTEN[written]]
+        sentence += written + gap
+    assert tokeniser.locate(sentence) == expected
+    assert tokeniser.encode([sentence])[1].tolist() == [len(expected)]

@@ -105,15 +105,35 @@ def test_the_statistic_follows_its_formula(random):
     assert permutation.statistic(u, w, first[None] * 1.0)[0] == pytest.approx(plain_statistic(u, w, first))
 
 
-def test_p_is_near_that_of_every_arrangement():
+def enumerated_p(u, w, in_first):
+    units = range(len(w))
+    scores = np.array([plain_statistic(u, w, np.isin(units, chosen)) for chosen in combinations(units, in_first)])
+    return np.mean(scores >= scores[0] - 1e-9)
+
+
+@given(randoms, st.integers(1, 5), st.integers(1, 5))
+def test_with_few_units_p_is_that_of_full_enumeration(random, first, second):
+    u, w = random.normal(size=(first + second, 10)), random.uniform(1, 3, first + second)
+    u[:first] += random.uniform(0, 2)
+    assert p_of(u, w, first, random) == pytest.approx(enumerated_p(u, w, first), abs=0.01)
+
+
+def test_with_more_units_p_is_near_that_of_full_enumeration():
     random = np.random.default_rng(1)
-    u, w = random.normal(size=(12, 10)) + 0.5 * (np.arange(12) < 6)[:, None], random.uniform(1, 3, 12)
-    scores = np.array([plain_statistic(u, w, np.isin(range(12), chosen)) for chosen in combinations(range(12), 6)])
-    assert p_of(u, w, 6, random) == pytest.approx(np.mean(scores >= scores[0]), abs=0.03)
+    u, w = random.normal(size=(16, 10)) + 0.5 * (np.arange(16) < 8)[:, None], random.uniform(1, 3, 16)
+    assert p_of(u, w, 8, random) == pytest.approx(enumerated_p(u, w, 8), abs=0.02)
 
 
-def test_p_is_uniform_when_nothing_changed_and_never_below_one_arrangement():
+@pytest.mark.parametrize(("first", "second", "least"), [(5, 5, 2 / 252), (4, 6, 1 / 210), (8, 8, 2 / 12870)])
+def test_equal_groups_can_do_no_better_than_two_arrangements(first, second, least):
+    random = np.random.default_rng(0)
+    u = np.repeat(np.eye(2), [first, second], axis=0) + random.normal(0, 0.01, (first + second, 2))
+    p = p_of(u, np.ones(first + second), first, random)
+    assert p == pytest.approx(least) if first < 8 else p >= least * 0.999
+
+
+@pytest.mark.parametrize(("units", "in_first"), [(10, 5), (30, 8)])
+def test_p_is_uniform_when_nothing_changed(units, in_first):
     random = np.random.default_rng(2)
-    p = [p_of(random.normal(size=(30, 10)), random.uniform(1, 3, 30), 8, random) for _ in range(600)]
-    assert 0.025 < np.mean(np.array(p) < 0.05) < 0.075
-    assert p_of(np.repeat(np.eye(2), 3, axis=0), np.ones(6), 3, random) >= 1 / 20 - 1e-9
+    p = [p_of(random.normal(size=(units, 10)), random.uniform(1, 3, units), in_first, random) for _ in range(2000)]
+    assert 0.035 < np.mean(np.array(p) < 0.05) < 0.062

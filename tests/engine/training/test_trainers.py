@@ -15,8 +15,8 @@ from semdrift_tui import SemdriftError, build
 from semdrift_tui.engine.build.monitor import Monitor
 from semdrift_tui.engine.build.preparation import prepare
 from semdrift_tui.engine.corpus.text import EraText
-from semdrift_tui.engine.plan.plan import load_plans
 from semdrift_tui.engine.plan.recipe import Recipe
+from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.training import job, subwords
 
 pytest.importorskip("numba")
@@ -90,7 +90,7 @@ def test_each_trainer_and_model_finds_the_change(corpus, trainer, model):
 )
 def test_degenerate_text_gives_no_runaway_vector(home, text, changes):
     folder = write_files(home / "texts", {"a.txt": text, "b.txt": "x"})
-    stage = prepare(load_plans(folder)[0], home, Monitor(), 1).stages[0]
+    stage = prepare(resolve_plans(folder)[0], home, Monitor(), 1).stages[0]
     vectors = native.train(EraText(stage), replace(Recipe(), **changes), 1, lambda _: None)
     assert np.linalg.norm(vectors, axis=1).max() < 50
 

@@ -11,7 +11,6 @@ from corpora import GUESTS, QUICK, documents, write_folder, write_table
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.manifests import study_names
 from semdrift_tui.engine.opening import first_move
-from semdrift_tui.engine.plan.plan import load_plans
 from semdrift_tui.engine.plan.shifts import read_shifts
 from semdrift_tui.tui.explorer.app import Explorer
 
@@ -153,14 +152,14 @@ async def test_variants_are_compared_in_the_explorer(study):
 
 
 async def test_a_build_shows_progress_and_can_be_cancelled(corpus):
-    async with exploring(load_plans(corpus, {"settings": {"epochs": 1000, "runs": 100}})) as user:
+    async with exploring(first_move("corpus", {"settings": {"epochs": 1000, "runs": 100}})) as user:
         await user.until("left")
         assert "Start a study from a path" in await user.press("escape")
     assert study_names() == []
 
 
 def test_the_first_start_builds_the_demo_and_later_ones_list_the_studies(corpus):
-    assert first_move(None, {})[0].name == "demo"
+    assert first_move(None, {}).plans[0].name == "demo"
     build(corpus, settings=QUICK)
     assert first_move(None, {}) is None
 

@@ -2,7 +2,7 @@ import pytest
 
 from corpora import ROOT, SHIFTS, read, write_files
 from semdrift_tui import SemdriftError, Shift
-from semdrift_tui.engine.plan.plan import load_plans
+from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.plan.shifts import read_shifts, read_watch_list
 
 STUDY = """
@@ -28,7 +28,7 @@ new_anchors = "screen disk"
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_study_file_names_everything(corpus, home, encoding):
     (home / "study.toml").write_bytes(STUDY.replace("\n", "\r\n").encode(encoding))
-    (plan,) = load_plans("study.toml", {"settings": {"window": "3"}})
+    (plan,) = resolve_plans("study.toml", {"settings": {"window": "3"}})
     assert (plan.name, plan.recipe.dimensions, plan.recipe.epochs, plan.recipe.window) == ("café", 300, 2, 3)
     assert (plan.watch, plan.shifts[0].new_anchors) == (("mouse",), ("screen", "disk"))
     assert [(era.name, era.documents) for era in read("study.toml").eras] == [("then", 17), ("now", 12)]
@@ -48,7 +48,7 @@ def test_a_study_file_names_everything(corpus, home, encoding):
 def test_a_wrong_key_is_named_with_the_nearest_right_one(home, text, message):
     (home / "study.toml").write_text(text)
     with pytest.raises(SemdriftError, match=message):
-        load_plans("study.toml")
+        resolve_plans("study.toml")
 
 
 def test_shifts_and_watch_lists_as_a_spreadsheet_saves_them(home):
@@ -68,7 +68,7 @@ def test_a_published_delta_is_a_number_or_nothing(written, kept):
 
 
 def test_the_sanskrit_example_declares_nine_variants_of_21_shifts_and_a_foil():
-    plans = load_plans(ROOT / "examples/sanskrit/study.toml")
+    plans = resolve_plans(ROOT / "examples/sanskrit/study.toml")
     assert len({(plan.source.reading.field, plan.recipe.model, plan.recipe.min_n) for plan in plans}) == 9
     assert {tuple(sorted(shift.role for shift in plan.shifts)) for plan in plans} == {("",) * 21 + ("foil",)}
 
@@ -77,4 +77,4 @@ def test_the_demo_reads_four_eras_with_presidents_as_units_and_no_applause():
     found = read("demo")
     assert [era.units < era.documents and era.tokens > 400_000 for era in found.eras] == [True] * 4
     assert not found.tags
-    assert len(load_plans("demo")[0].shifts) >= 15
+    assert len(resolve_plans("demo")[0].shifts) >= 15
