@@ -1,6 +1,5 @@
 """The explorer: opens studies, hands out keys in order, and holds the commands that work on every screen."""
 
-import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding, BindingType
 from textual.command import CommandPalette
 from textual.dom import DOMNode
@@ -21,6 +21,7 @@ from ...engine.study import Study
 from ..formats import as_csv, as_json, free_path, write_text
 from .building import BuildScreen, Built, Failed
 from .frame import Ask, Frame, Prompt
+from .inbox import Inbox
 from .lines import measure_as_terminals_do
 from .pages import Overlay, help_page
 from .pane import Pane
@@ -48,13 +49,14 @@ class Explorer(App[SemdriftError | None]):
         measure_as_terminals_do()
         super().__init__()
         self._first, self._jobs, self.animation_level = first, jobs, "none"
-        self._force = force
+        self._force, self.inbox = force, Inbox(self)
         with suppress(SemdriftError):
             if (theme := preferences().read().get("theme")) in self.available_themes:
                 self.theme = str(theme)
 
     def on_mount(self) -> None:
         self.watch(self, "theme", self._remember_theme, init=False)
+        self.run_worker(partial(self.inbox.hand_out, self._deliver))
         if isinstance(self._first, ToBuild):
             self.push_screen(BuildScreen(self._first, self._jobs, self._force, preview=False))
         else:
@@ -65,8 +67,13 @@ class Explorer(App[SemdriftError | None]):
             record["theme"] = theme
 
     async def on_event(self, event: events.Event) -> None:
-        """Each key takes full effect before the next is read. Over a slow link, "/energy" arrives all at once."""
-        screen = self.screen if isinstance(event, events.Key) and self.screen_stack else None
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            self.inbox.put_nowait(event)
+        else:
+            await super().on_event(event)
+
+    async def _deliver(self, event: events.Event) -> None:
+        screen = self.screen
         if not (isinstance(event, events.Key) and isinstance(screen, Frame)):
             await super().on_event(event)
             return
@@ -76,10 +83,10 @@ class Explorer(App[SemdriftError | None]):
             focused.replace(event.character, *sorted(focused.selection))
         elif active and (not isinstance(focused, Prompt) or active.node in (focused, self)):
             await self.run_action(active.binding.action, active.node)
-        settled = asyncio.Event()
-        if self.screen_stack and self.screen.call_later(settled.set):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(settled.wait(), 0.5)
+
+    def pop_screen(self) -> AwaitComplete:
+        """The last screen stays, whoever asks: beneath it is only Textual's blank one."""
+        return super().pop_screen() if len(self.screen_stack) > 2 else AwaitComplete.nothing()
 
     async def run_action(
         self, action: Any, default_namespace: DOMNode | None = None, namespaces: Mapping[str, DOMNode] | None = None
@@ -121,9 +128,9 @@ class Explorer(App[SemdriftError | None]):
             self.push_screen(BuildScreen(move, self._jobs, force=False, preview=not move.as_built))
 
     def _open(self, study: Study) -> None:
-        while len(self.screen_stack) > 1:
+        while len(self.screen_stack) > 2:
             self.pop_screen()
-        self.push_screen(StudyScreen(study))
+        self.switch_screen(StudyScreen(study))
 
     def on_built(self, message: Built) -> None:
         self._open(message.study)

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
@@ -51,26 +51,27 @@ class StatusLine(Sheet):
 
     def __init__(self) -> None:
         super().__init__()
-        self._keys: list[tuple[int, str]] = []  # where each ends
+        self._keys: list[tuple[int, ActiveBinding]] = []  # where each ends
 
     def draw(self, width: int, height: int) -> list[Line]:
         self._keys = []
         if self.text:
             return [[(f" {line}", "accent")] for line in ([self.text] if self.is_label else wrap(self.text, width - 1))]
-        shown = [active.binding for active in self.screen.active_bindings.values() if active.binding.show]
-        bindings = [next(same) for _, same in groupby(shown, lambda binding: binding.action)]
+        shown = [active for active in self.screen.active_bindings.values() if active.binding.show]
+        distinct = [next(same) for _, same in groupby(shown, lambda active: active.binding.action)]
         line: Line = []
-        for binding in bindings:
+        for active in distinct:
+            binding = active.binding
             entry = [(f" {self.app.get_key_display(binding)}", "accent"), (f" {binding.description} ", "")]
             is_essential = binding.action in ("help", "quit")
             if length(line + entry) <= width - (0 if is_essential else len(" ? Help  q Quit ")):
                 line += entry
-                self._keys.append((length(line), binding.key))
+                self._keys.append((length(line), active))
         return [line]
 
     def clicked(self, event: events.Click) -> None:
-        if key := next((key for end, key in self._keys if event.x < end), None):
-            self.app.simulate_key(key)
+        if active := next((active for end, active in self._keys if event.x < end), None):
+            self.app.call_later(self.app.run_action, active.binding.action, active.node)
 
 
 class Frame(Screen[None]):

@@ -192,7 +192,7 @@ class Listing(Steerable):
     def clicked(self, event: events.Click) -> None:
         index = self._top + event.y - self._header_height
         if self._top <= index < min(self.row_count(), self._top + self._room):
-            if index == self.cursor and event.chain > 1:
+            if index == self.cursor and event.chain == 2:
                 self.action_choose()
             else:
                 self.action_move(index - self.cursor)

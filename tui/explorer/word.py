@@ -150,7 +150,7 @@ class WordPane(Pane, Steerable):
         if event.y >= self._first_line and (column := event.x // self._column_width) < len(self._eras):
             self._era, self._row = self._eras[column], self._top + event.y - self._first_line
             self.action_move(0)
-            if event.chain > 1:
+            if event.chain == 2:
                 self.action_choose()
 
     def rows(self) -> list[Row]:

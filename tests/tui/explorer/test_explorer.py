@@ -1,18 +1,20 @@
 import asyncio
 import random
 import shutil
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
-from textual.pilot import OutOfBounds
 
 from corpora import GUESTS, QUICK, documents, write_folder, write_table
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.manifests import study_names
 from semdrift_tui.engine.opening import first_move
 from semdrift_tui.engine.plan.shifts import read_shifts
+from semdrift_tui.tui.explorer import studies
 from semdrift_tui.tui.explorer.app import Explorer
+
+NAMES = {"/": "slash", ":": "colon", "?": "question_mark", "[": "left_square_bracket", "]": "right_square_bracket"}
 
 
 class User:
@@ -25,8 +27,28 @@ class User:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+        return await self.burst()
+
+    async def burst(self, *inputs):
+        """Keys, and places to click, with no pause between them, as a slow link delivers them."""
+        for each in inputs:
+            if isinstance(each, str):
+                name, character = NAMES.get(each, each), each if len(each) == 1 else None
+                self.app.post_message(events.Key(name, character))
+            else:
+                for kind in (events.MouseDown, events.MouseUp):
+                    self.app.post_message(kind(None, *each, 0, 0, 1, False, False, False))
+        await self.pilot.pause()
+        await asyncio.wait_for(self.app.inbox.join(), 60)
         await self.pilot.pause()
         return self.screen
+
+    def place_of(self, text):
+        return next((line.index(text), y) for y, line in enumerate(self.screen.splitlines()) if text in line)
+
+    @property
+    def stack(self):
+        return [type(screen).__name__ for screen in self.app.screen_stack[1:]]
 
     async def until(self, text):
         async with asyncio.timeout(60):
@@ -196,22 +218,74 @@ async def test_markup_and_escapes_show_as_text(odd):
             assert not set(await user.press(key)) & set("\x1b\x07")
 
 
-KEYS = [*"123456/rptewnaicbofvmjkhlgG[]?yT", "enter", "enter", "escape", "escape", "tab", "pagedown", "backspace"]
+async def test_keys_in_a_burst_take_effect_in_order(study):
+    async with exploring(study) as user:
+        assert "Passages: harp" in await user.burst(*"/harp", "enter", "p")
+        await user.burst(*":write a note", "enter", *"plucked", "enter", *":model card", "enter")
+        assert study.notebook.notes() == {"harp": "plucked"} and "Model card: talks" in user.screen
+        await user.burst("escape", *":choose a theme", "enter", *"nord", "enter", "t")
+        assert user.app.theme == "nord" and "Trajectory: harp" in user.screen
+
+
+@pytest.mark.parametrize("opening", [[":"], ["ctrl+p"], ["e"], ["s"], [*":choose a theme", "enter"]], ids="".join)
+async def test_no_burst_closes_the_study(study, opening):
+    clicks = [[place] * 4 for place in [(10, 0), (10, 1), (10, 8)]]
+    async with exploring(study) as user:
+        for closing in [["enter", "enter"], ["escape", "escape"], ["enter", "escape"], *clicks]:
+            await user.burst(*opening)
+            await user.burst(*closing, "y")
+            assert user.stack[0] == "StudyScreen"
+            await user.burst("escape", "escape", *opening, *closing, "y", "escape", "escape")
+            assert user.stack == ["StudyScreen"]
+
+
+@pytest.mark.parametrize("by", ["keys", "clicks"])
+async def test_a_burst_runs_a_command_of_the_palette_once(study, by):
+    async with exploring(study) as user:
+        await user.burst(*"/harp", "enter", *":put the word on")
+        await user.until("Key: w")
+        await user.burst(*["enter" if by == "keys" else user.place_of("Key: w")] * 2)
+        assert user.stack == ["StudyScreen"] and "harp" in study.notebook.watched()
+
+
+@pytest.mark.parametrize("size", [(80, 24), (3, 2)])
+async def test_the_palette_can_be_paged_as_it_opens_and_in_a_window_too_small_for_it(study, size):
+    async with exploring(study, size) as user:
+        await user.burst(":", "pagedown", "pageup", "escape")
+        assert user.stack == ["StudyScreen"]
+
+
+async def test_clicks_in_a_row_stay_with_the_menu_that_they_began_on(study):
+    async with exploring(study) as user:
+        await user.press("e")
+        assert "From middle to which era?" in await user.burst(*[user.place_of("middle")] * 6)
+        assert user.stack == ["StudyScreen", "Overlay"]
+        shown = await user.press("enter")
+        assert "middle → late" in shown and "? Help" in shown
+
+
+async def test_a_click_on_the_last_line_takes_effect_before_the_keys_that_follow(study):
+    async with exploring(study) as user:
+        assert "Passages: harp" in await user.burst(user.place_of("Search  p"), *"harp", "enter", "p")
+
+
+KEYS = [*"123456/rptewnaicbofvmjkhlgG[]?yTs:", "ctrl+p", "tab", "pagedown", "backspace", *["enter", "escape"] * 4]
 
 
 @pytest.mark.parametrize("kind", ["study", "odd", "removed"])
-async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, kind):
+async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, monkeypatch, kind):
     study, chance = request.getfixturevalue("odd" if kind == "odd" else "study"), random.Random(kind)
+    monkeypatch.setattr(Explorer, "action_quit", lambda _: None)  # the palette and the last line offer it
+    monkeypatch.setattr(studies, "DEMO", study.name)  # so that the menu cannot start to build the demo
     async with exploring(open_study(study.name)) as user:
         if kind == "removed":
             shutil.rmtree(home / "cache")
         for _ in range(30):
             width, height = chance.choice([(80, 24), (200, 50), (20, 6), (3, 2), (60, 15)])
             await user.pilot.resize_terminal(width, height)
-            for key in chance.choices(KEYS, k=25):
-                user.app.post_message(events.Key(key, key if len(key) == 1 else None))
-            await user.pilot.pause()
-            with suppress(OutOfBounds):  # a screen that has just come back is not resized yet
-                await user.pilot.click(offset=(chance.randrange(width), chance.randrange(height)))
+            places = [(chance.randrange(width), chance.choice([*range(min(12, height)), height - 1])) for _ in range(8)]
+            inputs = chance.choices(KEYS + places, k=16)
+            await user.burst(*(each for each in inputs for _ in range(chance.choice([1, 1, 2, 3]))))
+            assert user.stack[0] == "StudyScreen"
         await user.pilot.resize_terminal(80, 24)
-        assert "Quit" in await user.press("escape", "escape", "escape", "tab", "3")
+        assert "Quit" in await user.burst(*["escape"] * 8, "tab", "3")
