@@ -1,7 +1,7 @@
 """What every screen has: a last line that shows the keys, a message or a question."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import ClassVar
 
@@ -12,8 +12,9 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
+from ...cache.errors import SemdriftError
 from ..text import cells, printable, wrap
 from .lines import ROLES, Line, length
 from .sheet import Say, Sheet
@@ -81,6 +82,7 @@ class Frame(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self._status, self._prompt = StatusLine(), Prompt(id="prompt")
+        self._refusal = Static(id="refusal", markup=False)  # why the prompt's answer was not taken
         self._question: Ask | None = None
         self._asker: Widget | None = None
 
@@ -89,11 +91,15 @@ class Frame(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from self.body()
+        yield self._refusal
         yield Horizontal(self._status, self._prompt, id="last-line")
 
     def on_descendant_focus(self) -> None:
         if self._question and self.focused is not self._prompt:
             self._close_question()
+        self.refresh_keys()
+
+    def on_screen_resume(self) -> None:
         self.refresh_keys()
 
     def refresh_keys(self) -> None:
@@ -126,8 +132,15 @@ class Frame(Screen[None]):
             self._question.answered(event.value)
 
     def action_answer(self) -> None:
-        if question := self._close_question():
-            question.answered(self._prompt.value.strip())
+        """An answer that fails stays in the prompt, to be mended or tried again."""
+        typed = self._prompt.value
+        if question := self._close_question():  # first, since an answer may ask the next question
+            try:
+                question.answered(typed.strip())
+            except (SemdriftError, OSError) as error:
+                self.on_ask(replace(question, value=typed))
+                self._refusal.update(printable(str(error)))
+                self._refusal.display = True
 
     def action_withdraw(self) -> None:
         if (question := self._close_question()) and question.is_live:
@@ -139,5 +152,6 @@ class Frame(Screen[None]):
         if self.focused is self._prompt:
             self.set_focus(self._asker)
         self._prompt.display, self._asker = False, None
+        self._refusal.display = False
         self._status.redraw()
         return question

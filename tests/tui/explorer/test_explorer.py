@@ -136,7 +136,7 @@ async def test_help_card_palette_copy_and_save(study, home):
         await user.press("escape", "y", "S", "enter")
         assert "Most moved" in user.app.clipboard
         assert "exists already" in await user.press("S", "enter")
-        await user.press("ctrl+p", *"model card")
+        await user.press("escape", "ctrl+p", *"model card")
         await user.until("Key: i")
         await user.press("enter")
         await user.until("Embeddings")
@@ -157,7 +157,7 @@ async def test_a_study_is_started_from_a_path_with_a_preview_and_then_compared(s
     async with exploring(study) as user:
         assert "3 eras, early → late" in await user.press("s")
         assert "There is no file" in await user.press("down", "enter", *"~b", "enter")
-        await user.press("enter", *"b.csv", "enter")
+        await user.press("ctrl+u", *"b.csv", "enter")
         assert "tokens" in await user.until("Press Enter to build")
         await user.press("e", *"every:50", "enter")
         await user.until("1950-1999")
@@ -216,6 +216,36 @@ async def test_markup_and_escapes_show_as_text(odd):
         assert "━ [/] " in shown and "[bold]x" in shown and "�[2Jy" in shown
         for key in "ptwe":
             assert not set(await user.press(key)) & set("\x1b\x07")
+
+
+async def test_a_note_that_cannot_be_saved_stays_in_the_prompt(study, home):
+    async with exploring(study) as user:
+        await user.burst(*"/mouse", "enter", "n", *"precious")
+        (lock := home / "data/studies/talks.lock").unlink(missing_ok=True)
+        lock.mkdir()  # which stops even root from writing
+        shown = await user.press("enter")
+        lock.rmdir()
+        assert "Could not write" in shown and "Note on mouse: precious" in shown
+        assert "Could not write" not in await user.press("enter")
+    assert study.notebook.notes() == {"mouse": "precious"}
+
+
+@pytest.mark.parametrize(
+    ("asking", "typed", "error"),
+    [
+        (["p", "m"], "zzzz", "not in this study"),
+        (["t", "m"], "zzzz", "not in this study"),
+        (["S"], "data", "exists already"),
+        (["a", *"rain", "enter", *"disk", "enter", "W"], "data", "exists already"),
+        (["s", "down", "enter"], "[/]nowhere.csv", "[/]nowhere.csv"),
+    ],
+)
+async def test_a_refused_answer_can_be_mended_or_withdrawn(study, asking, typed, error):
+    async with exploring(study) as user:
+        *above, prompt = (await user.burst(*asking, "ctrl+u", *typed, "enter", "!")).splitlines()
+        assert error in "".join(above) and f"{typed}!" in prompt
+        shown = await user.press("escape")
+        assert error not in shown and "Quit" in shown
 
 
 async def test_keys_in_a_burst_take_effect_in_order(study):
