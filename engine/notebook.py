@@ -61,10 +61,17 @@ class Notebook:
     def notes(self) -> dict[str, str]:
         return self._section(self._file.read(), "notes")
 
-    def note(self, word: str, text: str) -> None:
-        """An empty text removes the note."""
+    def note(self, word: str, text: str, seen: str | None = None) -> str:
+        """Returns the note as stored. An empty text removes it.
+
+        `seen` is the note as its editor found it. If someone else has changed it since, both texts are kept.
+        """
         with self._file.editing() as record:
             notes = self._section(record, "notes")
+            stored = notes.get(word, "")
+            if seen is not None and stored not in (seen, text):
+                text = " | ".join(filter(None, [stored, text]))
             notes[word] = text
             if not text:
                 del notes[word]
+        return text

@@ -240,11 +240,14 @@ class StudyScreen(Frame):
 
     def action_note(self) -> None:
         def save(text: str) -> None:
-            self.study.notebook.note(word, text)
-            self._notebook_changed("The note is saved." if text else "")
+            if self.study.notebook.note(word, text, seen) == text:
+                self._notebook_changed("The note is saved." if text else "")
+            else:
+                self._notebook_changed("The note was changed elsewhere meanwhile, and that text is kept; n edits it.")
 
         word = self.place.word
-        self.on_ask(Ask(f"Note on {word}", save, self.study.notebook.notes().get(word, "")))
+        seen = self.study.notebook.notes().get(word, "")
+        self.on_ask(Ask(f"Note on {word}", save, seen))
 
     def _notebook_changed(self, message: str) -> None:
         self._read_notebook()

@@ -218,6 +218,35 @@ async def test_markup_and_escapes_show_as_text(odd):
             assert not set(await user.press(key)) & set("\x1b\x07")
 
 
+async def test_two_explorers_that_edit_one_note_keep_both_texts(study):
+    study.notebook.note("mouse", "old")
+    async with exploring(study) as user:
+        await user.burst(*"/mouse", "enter", "n", "ctrl+u", *"mine")
+        open_study("talks").notebook.note("mouse", "theirs", seen="old")
+        shown = await user.press("enter")
+        assert "changed elsewhere" in shown and "✎ theirs | mine" in shown
+        assert "The note is saved" in await user.press("n", "!", "enter")
+    assert study.notebook.notes() == {"mouse": "theirs | mine!"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "text", "seen", "kept"),
+    [
+        ("old", "mine", "old", "mine"),
+        ("old", "", "old", ""),
+        ("theirs", "mine", None, "mine"),
+        ("theirs", "mine", "", "theirs | mine"),
+        ("same", "same", "old", "same"),
+        ("theirs", "", "old", "theirs"),
+        ("", "mine", "old", "mine"),
+    ],
+)
+def test_a_note_replaces_only_what_its_editor_saw(study, stored, text, seen, kept):
+    study.notebook.note("mouse", stored)
+    assert study.notebook.note("mouse", text, seen) == kept
+    assert study.notebook.notes() == ({"mouse": kept} if kept else {})
+
+
 async def test_a_note_that_cannot_be_saved_stays_in_the_prompt(study, home):
     async with exploring(study) as user:
         await user.burst(*"/mouse", "enter", "n", *"precious")
