@@ -4,11 +4,11 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """No escape sequence, line break or change of direction survives."""
+    """No escape sequence, line break or change of direction survives, nor any character that XML forbids."""
     return text if text.isprintable() else _CONTROLS.sub(lambda found: " " if found[0] in "\t\n" else "�", text)
 
 

@@ -1,3 +1,6 @@
+from xml.etree import ElementTree
+from xml.sax.saxutils import escape
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +18,11 @@ def test_any_text_fits_its_column_exactly_and_holds_no_control(text, width):
     shown = printable(fit(text, width))
     assert cells(shown) == width
     assert not set(shown) & set("\x1b\x07\n\r\x9b\u202e")
+
+
+def test_no_character_is_left_that_xml_forbids():
+    shown = printable("".join(map(chr, range(0x110000))))
+    assert ElementTree.fromstring(f"<text>{escape(shown)}</text>").text == shown
 
 
 @given(st.text("ab 語"), st.integers(2, 12))

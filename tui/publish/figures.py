@@ -2,13 +2,15 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib import font_manager, ticker
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -60,6 +62,11 @@ def _families(characters: set[str]) -> list[str]:
     return [*families, "sans-serif"]
 
 
+def _label_ticks(axis: Axis, labels: Sequence[str], every: int = 1, **style: Any) -> None:
+    """Ticks are labelled afresh as the figure is saved, which would undo what `_drawing` does to their text."""
+    axis.set_ticks(range(0, len(labels), every), [printable(label) for label in labels[::every]], **style)
+
+
 def sign_test(test: SignTest, form: str) -> bytes:
     shifts = [shift for shift in test.shifts if shift.delta is not None]
     shifts.sort(key=lambda shift: (not shift.role, shift.delta))
@@ -71,7 +78,7 @@ def sign_test(test: SignTest, form: str) -> bytes:
                 place, shift.delta or 0, 0.7, xerr=shift.delta_spread, color=colour, edgecolor="0.2", linewidth=0.5
             )
         labels = [f"{s.word}{f' ({s.role})' if s.role else ''}: {fit(senses(s), 46).rstrip()}" for s in shifts]
-        axes.set_yticks(range(len(shifts)), labels)
+        _label_ticks(axes.yaxis, labels)
         axes.axvline(0, color="0.2", linewidth=0.8)
         axes.margins(y=0.02)
         axes.set_xlabel("Δ towards the new sense" + (" (± SD over runs)" if test.runs > 1 else ""))
@@ -120,7 +127,7 @@ def trajectory(course: Trajectory, form: str) -> bytes:
             )
         else:
             rates.bar(range(len(eras)), [rate or 0 for rate in course.per_million.values()], color=_BLUE)
-            rates.set_xticks(range(0, len(eras), every), eras[::every], rotation=30, ha="right")
+            _label_ticks(rates.xaxis, eras, every, rotation=30, ha="right")
         rates.set(title=f"{course.word}: frequency", ylabel="per million", ylim=(0, None))
 
         places = np.arange(1, len(eras))
@@ -132,7 +139,7 @@ def trajectory(course: Trajectory, form: str) -> bytes:
         steps.plot(
             np.array(list(course.from_first.values()), float), "o-", color=_BLUE, markersize=3, label="from first"
         )
-        steps.set_xticks(range(0, len(eras), every), eras[::every], rotation=30, ha="right")
+        _label_ticks(steps.xaxis, eras, every, rotation=30, ha="right")
         steps.set(title="Drift")
         steps.legend(fontsize=7)
 

@@ -2,6 +2,7 @@ import asyncio
 import random
 import shutil
 from contextlib import asynccontextmanager
+from xml.etree import ElementTree
 
 import pytest
 from textual import events
@@ -197,7 +198,7 @@ async def test_many_eras_scroll_with_the_first_pinned_and_a_new_pair_is_ranked_i
         await user.until("by excess, era2 → era8")
 
 
-ODD = {"mouse": "[/]", "cat": "[bold]x", "dog": "\x1b[2Jy", "rat": "हिन्दी", "fox": "语言", "owl": "שלום"}
+ODD = {"mouse": "[/]", "cat": "[bold]x", "dog": "\x1b[2Jy", "rat": "हिन्दी", "fox": "语\uffff言", "owl": "שלום"}
 
 
 @pytest.fixture
@@ -206,7 +207,7 @@ def odd(home):
         return " ".join(ODD.get(word, word) for word in text.replace(".", "\n").split(" "))
 
     rows = [row | {"text": respelled(row["text"]), "author": f"[/{row['author']}\x07"} for row in documents()]
-    eras = "[/]=1900-1939,[b]=1940-"
+    eras = "[/]=1900-1939,[b]\x01\ufffe=1940-"
     return build(write_table(home / "odd.csv", rows), eras=eras, settings=QUICK | {"tokens": "given"})
 
 
@@ -216,6 +217,14 @@ async def test_markup_and_escapes_show_as_text(odd):
         assert "━ [/] " in shown and "[bold]x" in shown and "�[2Jy" in shown
         for key in "ptwe":
             assert not set(await user.press(key)) & set("\x1b\x07")
+
+
+async def test_a_saved_picture_is_valid_svg_whatever_the_labels_hold(odd, home):
+    async with exploring(odd, (160, 40)) as user:
+        await user.press("/", "[", "/", "enter")
+        await user.burst("S", "ctrl+u", *"view.svg", "enter")
+    shown = "".join(ElementTree.parse(home / "view.svg").getroot().itertext())
+    assert "�[2Jy" in shown and "语�言" in shown and "[b]��" in shown
 
 
 async def test_two_explorers_that_edit_one_note_keep_both_texts(study):

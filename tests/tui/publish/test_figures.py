@@ -1,0 +1,44 @@
+import base64
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from corpora import QUICK, documents, write_table
+from semdrift_tui import build
+from semdrift_tui.tui.publish import figures
+from semdrift_tui.tui.publish.report import render_report
+
+FORBIDDEN = "\x01\x1b\ufffe\uffff"  # by XML
+MOUSE, SHOWN = f"mo{FORBIDDEN}use", "����"
+
+
+@pytest.fixture
+def odd(home):
+    """Without years, so that the eras' names label both of a trajectory's axes."""
+    rows = [
+        {
+            "era": f"era{FORBIDDEN}{(row['year'] - 1900) // 40}",
+            "text": row["text"].replace(".", "\n").replace("mouse", MOUSE).replace("disk", f"di{FORBIDDEN}sk"),
+        }
+        for row in documents()
+    ]
+    shift = {"word": MOUSE, "old_sense": f"pest{FORBIDDEN}", "new_sense": "device"}
+    shifts = write_table(home / "shifts.csv", [shift | {"old_anchors": "cat rat", "new_anchors": "screen cable"}])
+    return build(write_table(home / "odd.csv", rows), shifts=shifts, settings=QUICK | {"tokens": "given"})
+
+
+def text_of(svg):
+    return " ".join(ElementTree.fromstring(svg).itertext())
+
+
+def test_every_figure_is_valid_svg_whatever_its_labels_hold(odd):
+    assert f"mo{SHOWN}use: pest{SHOWN}" in text_of(figures.sign_test(odd.sign_test(), "svg"))
+    assert f"era{SHOWN}0 → era{SHOWN}2" in text_of(figures.drift_and_noise(odd.rank(), "svg"))
+    assert text_of(figures.trajectory(odd.trajectory(MOUSE), "svg")).count(f"era{SHOWN}1") == 3
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md"])
+def test_so_are_the_figures_in_a_report(odd, suffix):
+    embedded = re.findall(r"svg\+xml;base64,([\w+/=]+)", render_report(odd, suffix, None, None, 0))
+    assert [f"mo{SHOWN}use" in text_of(base64.b64decode(svg)) for svg in embedded] == [True, True]
