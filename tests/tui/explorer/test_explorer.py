@@ -357,3 +357,11 @@ async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, monkey
             assert user.stack[0] == "StudyScreen"
         await user.pilot.resize_terminal(80, 24)
         assert "Quit" in await user.burst(*["escape"] * 8, "tab", "3")
+
+
+async def test_a_study_that_no_longer_builds_opens_as_built_with_a_note(corpus):
+    build(corpus, settings=QUICK)
+    for name in ("era1", "era2"):
+        shutil.rmtree(corpus / name)
+    async with exploring(first_move("corpus", {})) as user:
+        assert "era1 → era10" in await user.until("no longer builds")
