@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .cache.errors import SemdriftError
     from .engine.api import build, open_study
     from .engine.plan.shifts import Shift
-    from .engine.study import Study
+    from .engine.study.study import Study
+    from .errors import SemdriftError
 
 __all__ = ["SemdriftError", "Shift", "Study", "build", "open_study"]
 
-_HOMES = {"SemdriftError": ".cache.errors", "Shift": ".engine.plan.shifts"}
+_HOMES = {"SemdriftError": ".errors", "Shift": ".engine.plan.shifts"}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import psutil
 
-from semdrift_tui.engine.build.monitor import Monitor
-from semdrift_tui.engine.build.preparation import prepare
-from semdrift_tui.engine.corpus.text import EraText
+from semdrift_tui.engine.pipeline.texts import prepare
 from semdrift_tui.engine.plan.resolver import resolve_plans
+from semdrift_tui.engine.progress import Monitor
+from semdrift_tui.engine.stages.tokens import EraText
 
 COMMAND = [sys.executable, "-m", "semdrift_tui"]
 

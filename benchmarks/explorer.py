@@ -67,7 +67,10 @@ class Terminal:
 
 
 def keys(study: Study, width: int, height: int) -> None:
-    terminal, words = Terminal([*COMMAND, study.name], width, height), [change.word for change in study.rank().top(8)]
+    terminal, words = (
+        Terminal([*COMMAND, study.name], width, height),
+        [change.word for change in study.answers.ranking().top(8)],
+    )
     terminal.send("", 1)
     scripts = {
         "scroll": ["r", *[DOWN] * 20, *[PAGE_DOWN] * 20],
@@ -101,8 +104,8 @@ def commands(study: Study) -> None:
     def timed(*command: str) -> float:
         return seconds(lambda: subprocess.run(command, capture_output=True, check=True))
 
-    word, numpy = study.rank()[0].word, timed(sys.executable, "-c", "import numpy")
-    for name, *rest in (["word", word], ["rank"], *[["signtest"]] * bool(study.shifts)):
+    word, numpy = study.answers.ranking()[0].word, timed(sys.executable, "-c", "import numpy")
+    for name, *rest in (["word", word], ["rank"], *[["signtest"]] * bool(study.manifest.plan.shifts)):
         print(f"{name}: {(own := timed(*COMMAND, name, study.name, *rest)):.2f} s, {own / numpy:.1f}× importing numpy")
     calls = {
         "neighbours": lambda: study.neighbours(word),
@@ -134,7 +137,9 @@ def main() -> None:
     parser.add_argument("--large", action="store_true")
     arguments = parser.parse_args()
     study = large() if arguments.large else open_study(arguments.study)
-    print(f"{study.name}: {len(study.tables.vocabulary.words):,} words, {len(study.eras)} eras; {study.rank().summary}")
+    print(
+        f"{study.name}: {len(study.tables.vocabulary.words):,} words, {len(study.eras)} eras; {study.answers.ranking().summary}"
+    )
     own, bare = (
         median(Terminal(command).close() for _ in range(7))
         for command in ([*COMMAND, study.name], [sys.executable, "-c", BARE_APP])

@@ -9,9 +9,9 @@ from statistics import mean
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.locks import workbench
 from semdrift_tui.cache.manifests import tidy_name
-from semdrift_tui.engine.build.check import Trial
-from semdrift_tui.engine.build.monitor import Monitor
-from semdrift_tui.engine.comparison import compare
+from semdrift_tui.engine.pipeline.check import Trial
+from semdrift_tui.engine.progress import Monitor
+from semdrift_tui.engine.study.comparison import compare
 
 
 def main() -> None:

@@ -17,10 +17,10 @@ from scipy.stats import spearmanr
 
 import peer
 from common import scratch, tokenised, write_tokens
-from semdrift_tui.engine.corpus.text import EraText
-from semdrift_tui.engine.measures.alignment import unit
+from semdrift_tui.engine.measures.alignment import normalised
 from semdrift_tui.engine.plan.recipe import RECIPES, Recipe
 from semdrift_tui.engine.plan.settings import values
+from semdrift_tui.engine.stages.tokens import EraText
 from semdrift_tui.engine.training import native
 
 
@@ -36,7 +36,7 @@ def scores(text: EraText, tokens: Path, files: list[Path], trainer: str, recipe:
         vectors = native.train(text, recipe, recipe.seed, lambda _: None)
     else:
         vectors = peer.train(tokens, values(recipe), workers=1)[0][words]
-    return [score(dict(zip(words, unit(vectors), strict=True)), path) for path in files]
+    return [score(dict(zip(words, normalised(vectors), strict=True)), path) for path in files]
 
 
 def main() -> None:

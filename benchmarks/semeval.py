@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from semdrift_tui import SemdriftError, open_study
+from semdrift_tui.engine.answers.change import Change
+from semdrift_tui.engine.answers.ranking import MEASURES
 from semdrift_tui.engine.files.opening import read_lines
 from semdrift_tui.engine.measures.agreement import spearman
-from semdrift_tui.engine.results.change import Change
-from semdrift_tui.engine.results.plain import shown
-from semdrift_tui.engine.results.ranking import MEASURES
+from semdrift_tui.engine.wording import shown
 
 
 def main() -> None:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import peer
 from common import COMMAND, cost, scratch, tokenised, write_tokens
-from semdrift_tui.engine.corpus.text import EraText
 from semdrift_tui.engine.plan.recipe import RECIPES
 from semdrift_tui.engine.plan.settings import values
+from semdrift_tui.engine.stages.tokens import EraText
 
 CASES = {
     "word2vec, speeches": RECIPES["speeches"],

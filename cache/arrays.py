@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from .errors import DamagedError, reading_stored
+from ..errors import DamagedError, reading_stored
 
 BLOCK = 1 << 19
 _OPEN_FILES = 10_000

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from .errors import DamagedError, SemdriftError, writing
+from ..errors import DamagedError, SemdriftError, writing
 from .locks import sweep_workbenches
 from .manifests import earlier_manifests, earlier_path, manifest_path, read_manifest, store_of, study_names
 from .paths import CACHE_FIX, cache_folder

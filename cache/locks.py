@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from .errors import writing
+from ..errors import writing
 from .paths import CACHE_FIX, cache_folder, make_private_folder
 
 _WORKBENCH = re.compile(r"workbench-[0-9a-f]{16}")

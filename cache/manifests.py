@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from .errors import DamagedError, SemdriftError, UsageError, suggestion
+from ..errors import DamagedError, SemdriftError, UsageError, suggestion
 from .paths import cache_folder
 from .records import Record, read_record, write_record
 from .stages import Store

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import DamagedError, SemdriftError, reading_stored
+from ..errors import DamagedError, SemdriftError, reading_stored
 from .fingerprint import fingerprint
 from .paths import make_private_folder
 

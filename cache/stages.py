@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import DamagedError
 from .arrays import GrowingArray, GrowingLines, Lines, MappedArray, block_checksums
-from .errors import DamagedError
 from .fingerprint import fingerprint
 from .paths import make_private_folder
 from .records import Record, encode, read_record

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .errors import SemdriftError, explained, writing
+from ..errors import SemdriftError, explained, writing
 from .paths import DATA_FIX, data_folder
 from .records import Record, check_format, replacing
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..cache.errors import UsageError
-from .opening import opened
+from ..errors import UsageError
 from .plan.resolver import resolve_plans
 from .plan.shifts import Shift
-from .study import Study
+from .study.opening import opened
+from .study.study import Study
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,8 +34,8 @@ def build(
 
     Further keywords are corpus options, such as `text_column="speech"`. Pass `progress=print` to follow the build.
     """
-    from .build import builder
-    from .build.monitor import Monitor
+    from .pipeline import build as builder
+    from .progress import Monitor
 
     options = {"name": name, "eras": eras, "recipe": recipe, "shifts": shifts, "watch": watch}
     plans = resolve_plans(source, options | {"settings": settings, "corpus": corpus})

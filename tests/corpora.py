@@ -7,9 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from semdrift_tui.engine.build.inspection import inspect
-from semdrift_tui.engine.build.monitor import Monitor
+from semdrift_tui.engine.pipeline.inspect import inspect
 from semdrift_tui.engine.plan.resolver import resolve_plans
+from semdrift_tui.engine.progress import Monitor
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "data" / "format-1.semdrift"

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..cache.errors import SemdriftError, writing
 from ..cache.paths import typed_path
 from ..cache.records import replacing
+from ..errors import SemdriftError, writing
 from .text import cells, fit, printable
 
 _NUMBER = re.compile(r"[<±+-]?\d[\d.,/e%-]*|[–]?")

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..engine.results.change import Change
-from ..engine.results.plain import chance, shown
-from ..engine.results.signtest import ShiftResult, SignTest
-from ..engine.results.word import Neighbour
+from ..engine.answers.change import Change
+from ..engine.answers.signtest import ShiftResult, SignTest
+from ..engine.answers.word import Neighbour
+from ..engine.wording import chance, shown
 from .formats import Grid
 
 if TYPE_CHECKING:
-    from ..engine.build.inspection import Inspection
-    from ..engine.comparison import Comparison
+    from ..engine.pipeline.inspect import Inspection
+    from ..engine.study.comparison import Comparison
 
 MARKS = "+ arrived  = stayed  - leaves  ± here only"
 

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ...cache.errors import SemdriftError, UsageError, explained
+from ...errors import SemdriftError, UsageError, explained
 
 # Compressed input may grow to this many times its size, plus the allowance. Real text grows 3 to 15 times.
 EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
-from ...cache.errors import SemdriftError
+from ...errors import SemdriftError
 from .opening import SourceFile, check_expansion, open_bytes, open_text, split_name
 
 Row = dict[str, str]  # by column_key

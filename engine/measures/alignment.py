@@ -3,7 +3,7 @@
 import numpy as np
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
+def normalised(vectors: np.ndarray) -> np.ndarray:
     """Scaled to length 1 along the last axis. A zero vector stays zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return vectors / np.maximum(lengths, 1e-20)
@@ -15,10 +15,10 @@ def choose_landmarks(counts: np.ndarray, min_count: int, most: int) -> np.ndarra
     return shared[np.argsort(-counts[shared].sum(axis=1), kind="stable")][: most or None]
 
 
-def normalised(vectors: np.ndarray, landmarks: np.ndarray, centre: bool) -> np.ndarray:
-    """unit(v), or with `centre`, unit(unit(v) − the mean of the landmarks' unit vectors)."""
-    vectors = unit(vectors)
-    return unit(vectors - vectors[landmarks].mean(axis=0)) if centre else vectors
+def comparable(vectors: np.ndarray, landmarks: np.ndarray, centre: bool) -> np.ndarray:
+    """normalised(v), or with `centre`, normalised(normalised(v) − the mean of the landmarks' unit vectors)."""
+    vectors = normalised(vectors)
+    return normalised(vectors - vectors[landmarks].mean(axis=0)) if centre else vectors
 
 
 def rotation(covariance: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .alignment import unit
+from .alignment import normalised
 from .neighbours import contained, nearest
 
 SECOND_ORDER_NEIGHBOURS = 25
@@ -29,7 +29,7 @@ def second_order(
         part = slice(start, start + 256)
         union = np.hstack([old[part], new[part]])
         once = np.hstack([np.ones_like(old[part], bool), ~contained(new[part], old[part])])
-        p, q = (unit((era[union] @ era[words[part], :, None])[:, :, 0] * once) for era in (before, after))
+        p, q = (normalised((era[union] @ era[words[part], :, None])[:, :, 0] * once) for era in (before, after))
         scores[part] = drift(p, q)
     return scores
 

@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from .alignment import unit
+from .alignment import normalised
 
 
 def pull(words: np.ndarray, old_anchors: np.ndarray, new_anchors: np.ndarray) -> np.ndarray:
@@ -12,7 +12,7 @@ def pull(words: np.ndarray, old_anchors: np.ndarray, new_anchors: np.ndarray) ->
 
     Δ is the pull in the end era less the pull in the start era.
     """
-    return np.einsum("wrd,rd->wr", words, unit(new_anchors.sum(axis=0)) - unit(old_anchors.sum(axis=0)))
+    return np.einsum("wrd,rd->wr", words, normalised(new_anchors.sum(axis=0)) - normalised(old_anchors.sum(axis=0)))
 
 
 def sign_test(hits: int, tested: int) -> float | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ...cache.errors import SemdriftError, UsageError, suggestion
+from ...errors import SemdriftError, UsageError, suggestion
 
 MOST_ERAS = 200
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...cache.errors import SemdriftError
 from ...cache.fingerprint import file_hash
+from ...errors import SemdriftError
 from .manifest import Manifest
 from .plan import Origin
 from .study_file import load_plan

@@ -6,9 +6,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...cache.errors import DamagedError
 from ...cache.manifests import is_study, read_manifest, readable_manifests
 from ...cache.records import Record
+from ...errors import DamagedError
 from .eras import Eras, parse_eras
 from .identity import Identity
 from .plan import Origin, Plan, Request

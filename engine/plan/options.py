@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...cache.errors import UsageError, suggestion
 from ...cache.paths import typed_path
+from ...errors import UsageError, suggestion
 from .recipe import Recipe
 from .settings import as_list, is_missing, list_names, setting_name, values
 from .shifts import shifts_from_tables

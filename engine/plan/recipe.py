@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 
-from ...cache.errors import UsageError, suggestion
+from ...errors import UsageError, suggestion
 from .settings import setting
 
 # Part of every fingerprint. Raise it when the same corpus and recipe would give other numbers.

@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...cache.errors import SemdriftError, UsageError, suggestion
 from ...cache.manifests import is_study, study_names
 from ...cache.paths import typed_path
+from ...errors import SemdriftError, UsageError, suggestion
 from .freshness import staleness
 from .manifest import Manifest, all_manifests, existing_manifest, load_manifest
 from .options import Options, checked_options, over_last_request, with_paths

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import Field, field, fields, replace
 from typing import Any, TypeVar
 
-from ...cache.errors import UsageError, suggestion
+from ...errors import UsageError, suggestion
 
 Settings = TypeVar("Settings")
 

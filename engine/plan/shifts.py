@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from ...cache.errors import SemdriftError, UsageError, suggestion
+from ...errors import SemdriftError, UsageError, suggestion
 from .eras import find_era
 from .settings import as_list, is_missing
 

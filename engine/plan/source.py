@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...cache.errors import SemdriftError, UsageError, explained
 from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import typed_path
+from ...errors import SemdriftError, UsageError, explained
 from ..files.opening import SourceFile, kind_of, walk
 from ..files.rows import column_key, plain_label
 from .eras import Eras

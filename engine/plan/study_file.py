@@ -7,9 +7,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ...cache.errors import SemdriftError, UsageError
 from ...cache.fingerprint import file_hash
 from ...cache.manifests import check_name, tidy_name
+from ...errors import SemdriftError, UsageError
 from ..files.opening import open_text, single_file, split_name
 from .options import Options, checked_options, over_study_file, overridden
 from .plan import Origin, Plan, Request, plan_from

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ..corpus.text import EraText, batches
 from ..plan.recipe import Recipe
+from ..ranges import batches
+from ..stages.tokens import EraText
 from . import kernel
-from .job import Advance
 from .simd import LANES
 from .subwords import Parts, whole_words, with_ngrams
+from .trainers import Advance
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001  # gensim's
 

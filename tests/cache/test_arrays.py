@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semdrift_tui.cache.errors import DamagedError
 from semdrift_tui.cache.stages import Stage, StageWriter
+from semdrift_tui.errors import DamagedError
 
 
 @given(st.lists(st.lists(st.integers(-99, 99))))

@@ -6,8 +6,8 @@ from scipy.spatial.distance import cosine
 
 from corpora import GUESTS, QUICK, SHIFTS, TOPICS, documents, write_folder, write_table
 from semdrift_tui import SemdriftError, Shift, build
-from semdrift_tui.engine.comparison import compare, is_spelled_alike
-from semdrift_tui.engine.training.job import TrainingJob
+from semdrift_tui.engine.study.comparison import compare, is_spelled_alike
+from semdrift_tui.engine.training.trainers import TrainingJob
 
 
 def trained(study, era, run):
@@ -46,26 +46,29 @@ def test_the_words_that_moved_come_first_and_noise_comes_last(study):
     assert list(table["verdict"][:2]) == ["moved"] * 2
     assert list(table["verdict"] == "noise") == sorted(table["verdict"] == "noise")
     assert np.allclose(table["excess"], table["drift"] - table["noise_floor"], atol=1e-5)
-    assert study.rank("early", "middle").verdicts["moved"] == 0
+    assert study.answers.ranking("early", "middle").verdicts["moved"] == 0
 
 
 def test_rankings_sort_filter_and_list(study):
     def words(**options):
-        return [change.word for change in study.rank(**options).top()]
+        return [change.word for change in study.answers.ranking(**options).top()]
 
     assert study.ranking(by="second_order")["second_order"].is_monotonic_decreasing
     assert study.ranking(least=True)["drift"].is_monotonic_increasing
     assert (words(show="arrived"), words(show="vanished")) == (["blog"], ["thou"])
     assert words(show="watch") == ["mouse", "guṇa", "zeppelin"]
     assert (words(containing="GUN"), words(min_count=1000)) == (["guṇa"], ["the"])
-    assert (study.rank().covered, study.rank().too_rare) == (83, 3)
+    assert (study.answers.ranking().covered, study.answers.ranking().too_rare) == (83, 3)
 
 
 def test_absent_rare_and_stable_words_never_look_alike(study):
-    assert [era.lack for era in study.word("seldom").eras[:2]] == ["too rare (3 uses, needs 5)", "not in this era"]
+    assert [era.lack for era in study.answers.word("seldom").eras[:2]] == [
+        "too rare (3 uses, needs 5)",
+        "not in this era",
+    ]
     assert (study.change("thou").reason, study.change("thou").drift) == ("not in late", None)
     assert study.drift("thou") == study.drift("thou", "early", "middle") > 0
-    assert "not proof" in study.word("bread").meaning
+    assert "not proof" in study.answers.word("bread").meaning
 
 
 def test_neighbours_say_who_arrived_and_how_many_runs_agree(study):
@@ -77,15 +80,15 @@ def test_neighbours_say_who_arrived_and_how_many_runs_agree(study):
 
 
 def test_search_is_blind_to_case_and_accents_and_forgives_a_typo(study):
-    assert study.search("GUNA")[0].word == study.word("guna").word == "guṇa"
+    assert study.search("GUNA")[0].word == study.answers.word("guna").word == "guṇa"
     assert [(match.word, match.near) for match in study.search("keybaord")] == [("keyboard", True)]
     with pytest.raises(SemdriftError, match="did you mean mouse"):
-        study.word("mousse")
+        study.answers.word("mousse")
 
 
 def test_passages_are_the_corpuss_own_sentences_with_their_sources(study):
     by_year = {str(document["year"]): document for document in documents()}
-    passages = study.quote("mouse", 4, near="cat") + study.quote("mouse", 4)
+    passages = study.answers.passages("mouse", 4, near="cat") + study.answers.passages("mouse", 4)
     assert [passage.era for passage in passages[:9]] == ["early"] * 4 + ["middle"] * 4 + ["early"]
     for passage in passages:
         assert passage.keyword == "mouse"
@@ -95,14 +98,14 @@ def test_passages_are_the_corpuss_own_sentences_with_their_sources(study):
 
 
 def test_a_concordance_holds_each_use_once(study):
-    concordance = study.concordance("the", "late")
+    concordance = study.answers.concordance("the", "late")
     uses = [concordance.get(place) for place in range(len(concordance))]
-    assert len({(use.text, use.date) for use in uses}) == study.word("the").eras[2].count == 1200
+    assert len({(use.text, use.date) for use in uses}) == study.answers.word("the").eras[2].count == 1200
     assert uses[0].text in concordance.get(0, context=1).text != uses[0].text
 
 
 def test_a_trajectory_marks_the_largest_step(study):
-    course, text = study.trajectory("mouse"), next(documents())["text"]
+    course, text = study.answers.trajectory("mouse"), next(documents())["text"]
     assert course.largest_step.end == "late"
     assert course.by_year[1900] == pytest.approx(1e6 * text.count("mouse") / len(text.split()))
 
@@ -110,35 +113,39 @@ def test_a_trajectory_marks_the_largest_step(study):
 def test_warnings_name_a_heavy_unit_a_fixed_phrase_and_a_jump_in_rate(home):
     rows = list(documents())
     rows[-1]["text"] += " The harp seal." * 900
-    warnings = " ".join(build(write_table(home / "a.csv", rows), eras="equal:2", settings=QUICK).word("harp").warnings)
+    warnings = " ".join(
+        build(write_table(home / "a.csv", rows), eras="equal:2", settings=QUICK).answers.word("harp").warnings
+    )
     assert "writer-2-5 has" in warnings and "“harp seal” makes up" in warnings
     study = build(home / "a.csv", eras="1900-1939,1990-", settings=QUICK)
-    assert "Its rate rose" in " ".join(study.word("harp").warnings)
+    assert "Its rate rose" in " ".join(study.answers.word("harp").warnings)
 
 
 def test_a_common_word_makes_a_phrase_only_far_above_chance(home):
     filler = " ".join(f"The w{number}." for number in range(500)) * 6
     text = filler + " The climate change." * 20 + " The change." * 20
     study = build(write_table(home / "a.csv", [{"era": era, "text": text} for era in "ab"]), settings=QUICK)
-    assert [(phrase.text, phrase.count) for phrase in study.word("climate").eras[0].phrases] == [("climate change", 20)]
+    assert [(phrase.text, phrase.count) for phrase in study.answers.word("climate").eras[0].phrases] == [
+        ("climate change", 20)
+    ]
 
 
 def test_masks_are_never_ranked_or_shown_and_a_search_says_so(corpus):
     study = build(corpus, settings=QUICK | {"mask_names": ["cat"]})
     assert "<name>" not in {*study.ranking()["word"], *study.neighbours("dog")["word"]}
     with pytest.raises(SemdriftError, match="'cat' was masked"):
-        study.word("cat")
+        study.answers.word("cat")
 
 
 def test_with_no_control_the_noise_figures_are_absent_not_zero(corpus):
-    ranking = build(corpus, settings=QUICK | {"controls": 0, "runs": 1}).rank()
+    ranking = build(corpus, settings=QUICK | {"controls": 0, "runs": 1}).answers.ranking()
     top = ranking[0]
     assert (top.noise_floor, top.excess, top.q, top.drift_spread, top.verdict) == (None, None, None, None, "untested")
-    assert ranking.query.by == "drift"
+    assert ranking.options.by == "drift"
 
 
 def test_with_few_units_nothing_is_tested_and_the_ranking_says_why(home):
-    ranking = build(write_folder(home / "few", per_era=2, sentences=500), settings=QUICK).rank()
+    ranking = build(write_folder(home / "few", per_era=2, sentences=500), settings=QUICK).answers.ranking()
     assert ranking.verdicts["untested"] == ranking.covered
     assert "may belong to them" in ranking.notes[1]
 
@@ -188,7 +195,7 @@ def test_a_comparison_names_what_differs(study):
 
 def test_a_respelled_word_is_found_as_typed_and_keeps_its_keyword(corpus):
     study = build(corpus, settings=QUICK | {"respell": "ou=oo"})
-    assert study.word("mouse").word == "moose"
+    assert study.answers.word("mouse").word == "moose"
     assert set(study.passages("mouse")["keyword"]) == {"mouse"}
 
 

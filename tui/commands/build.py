@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ...cache.errors import SemdriftError
+from ...errors import SemdriftError
 from .building import corpus_options, force_option, jobs_option, monitored, plan_options
 from .output import complete_study
 
@@ -29,7 +29,7 @@ def command(source: str, jobs: int | None, force: bool, scheduler: str | None, *
       semdrift-tui build study.toml --set model=fasttext --name subwords
     """
     with monitored() as monitor:
-        from ...engine.build.builder import build
+        from ...engine.pipeline.build import build
         from ...engine.plan.resolver import resolve_plans, spelling_of
 
         plans = resolve_plans(source, plan_options(**options))
@@ -38,7 +38,7 @@ def command(source: str, jobs: int | None, force: bool, scheduler: str | None, *
                 study = build(plan, monitor, jobs, cluster, force)
                 monitor.note(
                     f"Ready: {len(study.eras)} eras from {study.eras[0]} to {study.eras[-1]}, aligned on "
-                    f"{study.tables.space.landmarks:,} landmarks. "
+                    f"{study.answers.landmarks:,} landmarks. "
                     f"Explore it with `semdrift-tui {spelling_of(study.name)}`."
                 )
                 click.echo(study.name)

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...cache.errors import UsageError
 from ...engine.plan.options import gathered
 from ...engine.plan.recipe import RECIPES, Recipe
 from ...engine.plan.source import Reading
+from ...errors import UsageError
 from .output import say
 
 if TYPE_CHECKING:
-    from ...engine.build.monitor import Monitor, Status
+    from ...engine.progress import Monitor, Status
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), help="Jobs at once; by default, what the cores and memory allow."
@@ -69,7 +69,7 @@ def plan_options(settings: tuple[str, ...], corpus_path: str | None, **given: An
 @contextmanager
 def monitored() -> Iterator["Monitor"]:
     """One line of progress on a terminal; in a log, a line now and then."""
-    from ...engine.build.monitor import CancelledError, Monitor
+    from ...engine.progress import CancelledError, Monitor
 
     live, logged = sys.stderr.isatty(), time.monotonic()
 

@@ -3,13 +3,14 @@ from pathlib import Path
 import click
 
 from ...cache import housekeeping
-from ...cache.errors import SemdriftError, writing
 from ...cache.manifests import restore_manifest, study_lock, study_names
 from ...cache.paths import CACHE_FIX, cache_folder
+from ...engine.answers.plain import Row, plain
 from ...engine.plan.manifest import load_manifest
 from ...engine.plan.plan import Origin
 from ...engine.plan.resolver import NAME_MARK
-from ...engine.results.plain import Row, plain, shown, size_text
+from ...engine.wording import shown, size_text
+from ...errors import SemdriftError, writing
 from ..formats import Grid
 from .output import emit, format_option, open_study, say, study_argument
 
@@ -127,6 +128,6 @@ def clean() -> None:
 @click.option("--name", help="The study's name here.")
 def import_file(path: Path, name: str | None) -> None:
     """Add the study in a .semdrift file, and print its name."""
-    from ...engine.bundle import import_study
+    from ...engine.study.sharing import import_study
 
     click.echo(import_study(path, name))

@@ -3,13 +3,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...engine.results.plain import plain, shown
+from ...engine.answers.plain import plain
+from ...engine.wording import shown
 from ..formats import Grid
 from .building import jobs_option, monitored
 from .output import emit, format_option, open_study, study_argument
 
 if TYPE_CHECKING:
-    from ...engine.build.check import Check
+    from ...engine.pipeline.check import Check
 
 
 @click.command("check")
@@ -27,7 +28,7 @@ def command(name: str, seed: int, jobs: int | None, form: str) -> None:
       semdrift-tui check demo
     """
     with monitored() as monitor:
-        from ...engine.build.check import check
+        from ...engine.pipeline.check import check
 
         study = open_study(name)
         result = check(study, monitor, jobs, seed)

@@ -1,6 +1,6 @@
 import click
 
-from ...engine.results.plain import plain
+from ...engine.answers.plain import plain
 from ..grids import comparison_lines
 from .output import complete_study, emit, format_option, noted, open_study
 
@@ -18,9 +18,9 @@ def command(names: tuple[str, ...], form: str) -> None:
       semdrift-tui compare talks talks-fasttext
       semdrift-tui compare examples/sanskrit/study.toml
     """
-    from ...engine.comparison import compare, relatives
-    from ...engine.opening import as_built
     from ...engine.plan.resolver import find_studies, shared_file
+    from ...engine.study.comparison import compare, relatives
+    from ...engine.study.opening import as_built
 
     if len(set(names)) > 1:
         studies = [open_study(name) for name in dict.fromkeys(names)]

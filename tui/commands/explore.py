@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ...cache.errors import SemdriftError
-from ...engine.opening import first_move
+from ...engine.study.opening import first_move
+from ...errors import SemdriftError
 from .building import corpus_options, force_option, jobs_option, plan_options
 from .output import complete_study
 

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from ..publish.exports import TABLES, Choices, export
+from ..publish.exports import EXPORTED_TABLES, Choices, export
 from .output import open_study, pair_options, say, study_argument
 
 
@@ -11,7 +11,7 @@ from .output import open_study, pair_options, say, study_argument
 @study_argument
 @click.argument("path", type=click.Path(path_type=Path))
 @pair_options
-@click.option("--table", type=click.Choice(TABLES), help="What a table or figure shows.")
+@click.option("--table", type=click.Choice(EXPORTED_TABLES), help="What a table or figure shows.")
 @click.option("--word", help="The word, for its neighbours, passages or trajectory.")
 @click.option("--passages", type=click.IntRange(0), default=0, metavar="N", help="Quote N sentences a word and era.")
 @click.option("--era", help="The era whose vectors to write; by default a file for each.")

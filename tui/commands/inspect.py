@@ -8,7 +8,7 @@ from .building import corpus_options, monitored, plan_options
 from .output import complete_study, emit, format_option, say
 
 if TYPE_CHECKING:
-    from ...engine.build.inspection import Inspection
+    from ...engine.pipeline.inspect import Inspection
 
 
 @click.command("inspect")
@@ -25,9 +25,9 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
       semdrift-tui inspect letters/ --pattern '{author}_{year}_*.txt' --format json
     """
     with monitored() as monitor:
-        from ...engine.build.inspection import inspect
+        from ...engine.answers.plain import plain
+        from ...engine.pipeline.inspect import inspect
         from ...engine.plan.resolver import resolve_plans
-        from ...engine.results.plain import plain
 
         plan, *others = resolve_plans(source, plan_options(**options))
         found = inspect(plan, top, monitor)
@@ -43,7 +43,7 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
 
 
 def _lines(name: str, found: "Inspection") -> Iterator[str]:
-    from ...engine.corpus.survey import kind_of_reason
+    from ...engine.corpus.eras.sorting import kind_of_reason
     from ..grids import eras_grid
 
     def listed(counts: dict[str, Any]) -> str:

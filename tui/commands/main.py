@@ -8,7 +8,7 @@ from importlib import import_module
 import click
 from click.shell_completion import CompletionItem
 
-from ...cache.errors import NO_MEMORY, SemdriftError, UsageError
+from ...errors import NO_MEMORY, SemdriftError, UsageError
 from ..text import printable
 
 COMMANDS = ("explore", "build", "inspect", "word", "rank", "signtest", "compare", "check", "export", "cache")

@@ -11,7 +11,7 @@ from ..formats import as_csv, as_json
 from ..text import printable
 
 if TYPE_CHECKING:
-    from ...engine.study import Study
+    from ...engine.study.study import Study
 
 
 def complete_study(_context: click.Context, _parameter: object, start: str) -> list[CompletionItem]:
@@ -35,7 +35,7 @@ def say(message: str) -> None:
 
 
 def open_study(name: str) -> "Study":
-    from ...engine.opening import opened
+    from ...engine.study.opening import opened
 
     return noted(opened(name))
 

@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
+from ...engine.answers.ranking import MEASURES
 from ...engine.measures.noise import VERDICTS
-from ...engine.results.ranking import MEASURES
 from ..grids import changes_grid
 from .output import emit, format_option, open_study, pair_options, study_argument
 
@@ -30,7 +30,7 @@ def command(name: str, start: str | None, end: str | None, top: int, form: str, 
       semdrift-tui rank demo --from 1900-1945 --by second_order --top 0 --format csv
     """
     study = open_study(name)
-    ranking = study.rank(start, end, **{key: value for key, value in options.items() if value})
+    ranking = study.answers.ranking(start, end, **{key: value for key, value in options.items() if value})
     emit(
         form,
         lambda: {"study": study.name} | ranking.as_data(top),

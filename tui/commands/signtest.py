@@ -1,7 +1,7 @@
 import click
 
-from ...cache.errors import SemdriftError
-from ...engine.results.plain import plain
+from ...engine.answers.plain import plain
+from ...errors import SemdriftError
 from ..grids import shifts_grid
 from .output import emit, format_option, open_study, study_argument
 

@@ -3,9 +3,10 @@ from itertools import zip_longest
 
 import click
 
-from ...engine.results.passages import Passage
-from ...engine.results.plain import plain, shown
-from ...engine.results.word import WordView
+from ...engine.answers.passages import Passage
+from ...engine.answers.plain import plain
+from ...engine.answers.word import WordView
+from ...engine.wording import shown
 from ..formats import Grid
 from ..grids import MARKS, changes_grid, mark
 from .output import emit, format_option, open_study, pair_options, study_argument
@@ -31,9 +32,9 @@ def command(
       semdrift-tui word demo energy --passages 3 --near oil
     """
     study = open_study(name)
-    view = study.word(word, start, end)
+    view = study.answers.word(word, start, end)
     count = passages or (3 if near else 0)
-    found = study.quote(word, count, near) if count else []
+    found = study.answers.passages(word, count, near) if count else []
     note = study.notebook.notes().get(view.word)
     emit(
         form,

@@ -14,10 +14,10 @@ from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.widgets import Input
 
-from ...cache.errors import SemdriftError
 from ...cache.userdata import preferences
-from ...engine.opening import ToBuild, first_move
-from ...engine.study import Study
+from ...engine.study.opening import ToBuild, first_move
+from ...engine.study.study import Study
+from ...errors import SemdriftError
 from ..formats import as_csv, as_json, free_path, write_text
 from .building import BuildScreen, Built, Failed
 from .frame import Ask, Frame, Prompt

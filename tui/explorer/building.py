@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from ...cache.errors import NO_MEMORY, SemdriftError
-from ...engine.build.monitor import CancelledError, Monitor, Status
-from ...engine.opening import ToBuild
 from ...engine.plan.recipe import RECIPES
 from ...engine.plan.study_file import load_plans
-from ...engine.study import Study
+from ...engine.progress import CancelledError, Monitor, Status
+from ...engine.study.opening import ToBuild
+from ...engine.study.study import Study
+from ...errors import NO_MEMORY, SemdriftError
 from ..grids import eras_grid
 from .frame import Ask
 from .pages import PROSE, Overlay, Page
 
 if TYPE_CHECKING:
-    from ...engine.build.inspection import Inspection
+    from ...engine.pipeline.inspect import Inspection
 
 
 @dataclass
@@ -91,12 +91,12 @@ class BuildScreen(Overlay):
         self.run_worker(work, thread=True)
 
     def _inspect(self, monitor: Monitor, report: Callable[[Any], None]) -> None:
-        from ...engine.build.inspection import inspect
+        from ...engine.pipeline.inspect import inspect
 
         report(inspect(self._plans[0], 1, monitor))
 
     def _build(self, monitor: Monitor, _report: Callable[[Any], None]) -> None:
-        from ...engine.build.builder import build
+        from ...engine.pipeline.build import build
 
         studies = [build(plan, monitor, self._jobs, force=self._force) for plan in self._plans]
         self.post_message(Built(studies[0]))
@@ -146,7 +146,7 @@ class BuildScreen(Overlay):
 
 
 def _preview(found: "Inspection") -> list[tuple[str, str]]:
-    from ...engine.corpus.survey import describe_skipped
+    from ...engine.corpus.eras.sorting import describe_skipped
 
     header, *rows = eras_grid(found).lines()
     ready = f"Press Enter to build{describe_skipped(found.skipped)}."

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from ...cache.errors import SemdriftError
+from ...errors import SemdriftError
 from ..text import cells, printable, wrap
 from .lines import ROLES, Line, length
 from .sheet import Say, Sheet

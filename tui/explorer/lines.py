@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...engine.results.change import Change
+from ...engine.answers.change import Change
 from ..text import cells, character_cells, fit, head, wrap
 
 Line = list[tuple[str, str]]

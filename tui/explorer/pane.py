@@ -6,10 +6,10 @@ from typing import Any
 
 from textual.message import Message
 
-from ...engine.results.plain import Row
-from ...engine.results.signtest import ShiftResult
-from ...engine.results.word import WordView
-from ...engine.study import Study
+from ...engine.answers.plain import Row
+from ...engine.answers.signtest import ShiftResult
+from ...engine.answers.word import WordView
+from ...engine.study.study import Study
 from .sheet import Sheet
 
 
@@ -67,4 +67,4 @@ class Pane(Sheet, can_focus=True):
 
 @lru_cache(maxsize=16)
 def _view(study: Study, word: str, start: str, end: str) -> WordView:
-    return study.word(word, start, end)
+    return study.answers.word(word, start, end)

@@ -7,9 +7,10 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
-from ...engine.results.passages import Concordance, Passage
-from ...engine.results.plain import Row, counted, plain
-from ...engine.study import Study
+from ...engine.answers.passages import Concordance, Passage
+from ...engine.answers.plain import Row, plain
+from ...engine.study.study import Study
+from ...engine.wording import plural
 from ..text import cells, fit, head, tail, wrap_places
 from .frame import Ask
 from .lines import EraWindow, Line, abreast, highlighted
@@ -39,7 +40,7 @@ class PassagesPane(Pane, Steerable):
 
     def _forget(self) -> None:
         word, near = self.place.word, self.place.near
-        self._concordance = cache(lambda era: self.study.concordance(word, self.study.eras[era], near))
+        self._concordance = cache(lambda era: self.study.answers.concordance(word, self.study.eras[era], near))
         self._passage = cache(lambda era, row: self._concordance(era).get(row))
         self._era, self._row, self._breadth = self.study.eras.index(self.place.end), 0, 0
 
@@ -68,7 +69,7 @@ class PassagesPane(Pane, Steerable):
     def _block(self, era: int, width: int, height: int) -> list[Line]:
         own, uses = self.view.eras[era], len(self._concordance(era))
         phrases = "" if self.place.near else ", ".join(f"{phrase.text} {phrase.count}" for phrase in own.phrases)
-        size = counted(uses, "use") if uses else "they never meet" if own.count else "not in this era"
+        size = plural(uses, "use") if uses else "they never meet" if own.count else "not in this era"
         heading = [(f" {own.name} ", "strong"), (f" {size}  ", "faint"), (phrases, "accent")]
         heading[2] = (fit(phrases, max(0, width - 1 - cells(heading[0][0] + heading[1][0]))), "accent")
         lines: list[Line] = [heading]
@@ -116,7 +117,7 @@ class PassagesPane(Pane, Steerable):
 
     def action_meet(self) -> None:
         def narrow(word: str) -> None:
-            self.go(near=word and self.study.word(word).word)
+            self.go(near=word and self.study.answers.word(word).word)
 
         self.tell(Ask("Only where it meets (nothing for all)", narrow, self.place.near))
 
@@ -127,4 +128,4 @@ class PassagesPane(Pane, Steerable):
             self.action_move(event.y - top - 1)
 
     def rows(self) -> list[Row]:
-        return plain(self.study.quote(self.place.word, _SAVED, self.place.near)) if self.place.word else []
+        return plain(self.study.answers.passages(self.place.word, _SAVED, self.place.near)) if self.place.word else []

@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...cache.errors import SemdriftError
+from ...engine.answers.plain import Row
+from ...engine.answers.ranking import LISTS, MEASURES, Ranking
 from ...engine.measures.noise import VERDICTS
-from ...engine.results.plain import Row, chance, shown
-from ...engine.results.ranking import LISTS, MEASURES, Ranking
-from ...engine.study import Study
+from ...engine.study.study import Study
+from ...engine.wording import chance, shown
+from ...errors import SemdriftError
 from ..text import fit
 from .frame import Ask
 from .lines import VERDICT_ROLES, Line, drift_bar, paragraph, short
@@ -48,7 +49,7 @@ class RankingsPane(Pane, Listing):
             fewest = re.search(r">=?\s*(\d{0,9})", self._filter)
             text = self._filter.replace(fewest[0], "") if fewest else self._filter
             filters = {"containing": text.strip(), "min_count": int(fewest[1] or 0) if fewest else 0}
-            self._ranking = self.study.rank(self.place.start, self.place.end, **self._options, **filters)
+            self._ranking = self.study.answers.ranking(self.place.start, self.place.end, **self._options, **filters)
             self._scale = self._ranking.largest_drift
         return self._ranking
 
@@ -73,17 +74,17 @@ class RankingsPane(Pane, Listing):
         return max(0, min(30, width - _WORD - (50 if width >= 76 else 36)))
 
     def header(self, width: int) -> list[Line]:
-        ranking, query = self.ranking, self.ranking.query
-        filters = " ".join(filter(None, [self._filter, query.verdict]))
+        ranking, options = self.ranking, self.ranking.options
+        filters = " ".join(filter(None, [self._filter, options.verdict]))
         place = f"{self.cursor + 1:,}/{len(ranking):,}" if ranking else "none"
         lines = [self.rule(ranking.title, f"{filters} · {place}" if filters else place, width)]
         if not ranking:
-            empty = "Press w on any word to watch it." if query.show == "watch" and not filters else "No word fits."
+            empty = "Press w on any word to watch it." if options.show == "watch" and not filters else "No word fits."
             return lines + paragraph(empty, width, "faint")
-        if query.show in ("arrived", "vanished"):
+        if options.show in ("arrived", "vanished"):
             return [*lines, [(f"  {'word':<{_WORD}}{'uses then':>10}{'uses now':>10}", "faint")]]
         bar = self._bar_width(width - 1)
-        legend = "▒ noise band" + "  █ beyond" * (bar > 21) if self.study.tables.keys["controls"] and bar > 11 else ""
+        legend = "▒ noise band" + "  █ beyond" * (bar > 21) if self.study.answers.has_control and bar > 11 else ""
         names = f"  {'word':<{_WORD}}drift {fit(legend, bar)} excess  2nd      q  verdict "
         return [*lines, [(names + (f"{'uses':>9}" if width > 76 else ""), "faint")]]
 
@@ -115,8 +116,8 @@ class RankingsPane(Pane, Listing):
             self.go(pane="word", word=self.ranking[self.cursor].word)
 
     def action_by(self) -> None:
-        has_excess = self.study.tables.keys["controls"] and not self._options["least"]
-        self._ask_for(by=_after(self.ranking.query.by, MEASURES if has_excess else MEASURES[1:]))
+        has_excess = self.study.answers.has_control and not self._options["least"]
+        self._ask_for(by=_after(self.ranking.options.by, MEASURES if has_excess else MEASURES[1:]))
 
     def action_order(self) -> None:
         self._ask_for(least=not self._options["least"])

@@ -11,10 +11,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
 
-from ...cache.errors import SemdriftError
-from ...engine.build.monitor import CancelledError, Monitor
 from ...engine.plan.shifts import Shift, split_words
-from ...engine.study import Study
+from ...engine.progress import CancelledError, Monitor
+from ...engine.study.study import Study
+from ...errors import SemdriftError
 from ..grids import comparison_lines
 from .frame import Ask, Frame
 from .lines import Line, between, length
@@ -110,7 +110,7 @@ class StudyScreen(Frame):
         self.call_after_refresh(self.say, self.study.notice)
         try:
             self._read_notebook()
-            if ranking := self.study.rank():
+            if ranking := self.study.answers.ranking():
                 self.place = replace(self.place, word=ranking[0].word)
         except SemdriftError as error:
             self.say(str(error))
@@ -120,7 +120,7 @@ class StudyScreen(Frame):
     def _warm(self) -> None:
         import_module("textual_plotext")
         with suppress(SemdriftError):  # the pane that needs a damaged file will name it
-            self.study.warm(self._background.tick)
+            self.study.answers.warm(self._background.tick)
 
     def on_unmount(self) -> None:
         self._background.cancel()
@@ -214,14 +214,14 @@ class StudyScreen(Frame):
 
     def _compare_eras(self, start: str, end: str) -> None:
         self._ranking.cancel()
-        self._ranking, pair = (monitor := Monitor()), self.study.pair(start, end)
-        if self.study.tables.has_pair(*pair):
+        self._ranking = monitor = Monitor()
+        if self.study.answers.is_ranked(start, end):
             self.on_go(Go({"start": start, "end": end}))
             return
 
         def compute() -> None:
             try:
-                self.study.compute_pair(*pair, monitor.tick)
+                self.study.answers.prepare_ranking(start, end, monitor.tick)
                 self.post_message(Go({"start": start, "end": end}))
                 self.post_message(Say(""))
             except SemdriftError as error:
@@ -278,7 +278,7 @@ class StudyScreen(Frame):
 
     def action_compare(self) -> None:
         def work() -> None:
-            from ...engine.comparison import compare, relatives
+            from ...engine.study.comparison import compare, relatives
 
             try:
                 studies = list(map(Study, relatives(self.study.manifest)))

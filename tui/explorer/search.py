@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from ...engine.results.plain import Row, plain
-from ...engine.results.search import Match
-from ...engine.study import Study
+from ...engine.answers.plain import Row, plain
+from ...engine.answers.search import Match
+from ...engine.study.study import Study
 from ..text import fit
 from .frame import Field
 from .lines import Line, paragraph
@@ -60,8 +60,8 @@ class SearchPane(Pane, Listing, can_focus=False):
         return len(self.matches)
 
     def header(self, width: int) -> list[Line]:
-        lines = [self.rule("Search", "uses in each era" if self.study.tables.counted else "", width), []]
-        if note := self.study.masking_note(self.field.value):
+        lines = [self.rule("Search", "uses in each era" if self.study.answers.has_counts else "", width), []]
+        if note := self.study.answers.masking_note(self.field.value):
             lines += paragraph(f"{note}.", width, "warning")
         elif not self.matches:
             lines += paragraph("No word is like that.", width, "faint")

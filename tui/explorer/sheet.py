@@ -16,7 +16,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ...cache.errors import SemdriftError
+from ...errors import SemdriftError
 from ..text import printable
 from .lines import Line, between, fitted, highlighted, paragraph
 

@@ -4,9 +4,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...engine.results.plain import Row, plain, shown
-from ...engine.results.signtest import ShiftResult
-from ...engine.study import Study
+from ...engine.answers.plain import Row, plain
+from ...engine.answers.signtest import ShiftResult
+from ...engine.study.study import Study
+from ...engine.wording import shown
 from ..grids import senses, with_spread
 from ..text import fit
 from .lines import Line, abreast, paragraph, signed_bar
@@ -46,7 +47,7 @@ class ShiftPane(Pane, Steerable):
         return "; ".join(facts) + "."
 
     def _pulls(self, shift: ShiftResult, width: int) -> list[Line]:
-        pulls = self.study.pulls(shift.shift)
+        pulls = self.study.answers.pulls(shift.shift)
         scale, half = max(abs(pull or 0) for pull in pulls.values()) or 1, max(1, (width - 22) // 2)
         lines = [[(f" {'Pull in each era':<18}{'old │ new':^{2 * half + 1}}", "strong")]]
         for era, pull in pulls.items():

@@ -4,10 +4,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from ...engine.answers.plain import Row
+from ...engine.answers.signtest import ShiftResult, SignTest
 from ...engine.plan.shifts import Shift
-from ...engine.results.plain import Row, shown
-from ...engine.results.signtest import ShiftResult, SignTest
-from ...engine.study import Study
+from ...engine.study.study import Study
+from ...engine.wording import shown
 from ..formats import as_csv, free_path, write_text
 from ..grids import senses
 from ..text import fit

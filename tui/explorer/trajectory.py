@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...engine.results.plain import Row, shown
-from ...engine.results.trajectory import Point, Trajectory
-from ...engine.study import Study
+from ...engine.answers.plain import Row
+from ...engine.answers.trajectory import Point, Trajectory
+from ...engine.study.study import Study
+from ...engine.wording import shown
 from ..text import cells, fit
 from .frame import Ask
 from .lines import VERDICT_ROLES, EraWindow, Line, abreast, drift_bar, short
@@ -31,7 +32,7 @@ class TrajectoryPane(Pane, Steerable):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
             return [self.rule("Trajectory", "", width)]
-        course = self.study.trajectory(self.place.word)
+        course = self.study.answers.trajectory(self.place.word)
         eras = self._window.visible(len(self.study.eras), max(2, height // 2 - 2), self._era)
         aside = f"{len(eras)} of {len(self.study.eras)} eras ↑↓" if len(eras) < len(self.study.eras) else ""
         lines = [self.rule(f"Trajectory: {course.word}", aside, width), *self._table(course, eras, width), []]
@@ -44,7 +45,7 @@ class TrajectoryPane(Pane, Steerable):
             *_frequency(course, half - 2, room),
         ]
         chart = [[(" Its path (1 → last) among neighbours", "strong")], *_map(course, self.study.eras, half - 1, room)]
-        return lines + abreast([frequency, chart] if self.study.tables.counted else [chart], half)
+        return lines + abreast([frequency, chart] if self.study.answers.has_counts else [chart], half)
 
     def _table(self, course: Trajectory, eras: list[int], width: int) -> list[Line]:
         alike = self.study.similarity(course.word, self._other) if self._other else {}
@@ -73,13 +74,13 @@ class TrajectoryPane(Pane, Steerable):
 
     def action_compare(self) -> None:
         def choose(word: str) -> None:
-            self._other = word and self.study.word(word).word
+            self._other = word and self.study.answers.word(word).word
             self.redraw()
 
         self.tell(Ask("Similarity to which word", choose, self._other))
 
     def rows(self) -> list[Row]:
-        return self.study.trajectory(self.place.word).rows() if self.place.word else []
+        return self.study.answers.trajectory(self.place.word).rows() if self.place.word else []
 
 
 def _plot(width: int, height: int) -> "Plot":

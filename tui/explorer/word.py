@@ -5,9 +5,10 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
-from ...engine.results.plain import Row, counted, shown
-from ...engine.results.word import Neighbour
-from ...engine.study import Study
+from ...engine.answers.plain import Row
+from ...engine.answers.word import Neighbour
+from ...engine.study.study import Study
+from ...engine.wording import plural, shown
 from ..grids import MARKS, mark, with_spread
 from ..text import cells, fit
 from .lines import VERDICT_ROLES, EraWindow, Line, abreast, between, drift_bar, highlighted, paragraph, short
@@ -96,7 +97,7 @@ class WordPane(Pane, Steerable):
     def _column(self, era: int, room: int) -> list[Line]:
         own, width = self.view.eras[era], self._column_width - 1
         step = self.view.steps[era - 1].drift if era else None
-        uses = counted(own.count, "use") if own.count else ""
+        uses = plural(own.count, "use") if own.count else ""
         lines = [
             [(" " + fit(own.name, width).rstrip(), "title" if self.has_focus and era == self._era else "strong")],
             between(
@@ -121,7 +122,7 @@ class WordPane(Pane, Steerable):
         if not self.has_focus or not (neighbour := self.chosen):
             return []
         facts = [f"similarity {shown(neighbour.similarity, '.2f')} in {self.study.eras[self._era]}"]
-        facts += [counted(neighbour.count, "use")] if neighbour.count else []
+        facts += [plural(neighbour.count, "use")] if neighbour.count else []
         facts += [f"{neighbour.runs} of {self.view.runs} runs agree"] * (self.view.runs > 1)
         return [(f" {neighbour.word}: ", "strong"), (", ".join(facts), "")]
 

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...cache.errors import SemdriftError, UsageError
 from ...cache.manifests import tidy_name
+from ...engine.answers.plain import Row, plain
 from ...engine.plan.eras import find_era
 from ...engine.plan.freshness import is_source
-from ...engine.results.plain import Row, plain
-from ...engine.study import Study
+from ...engine.study.study import Study
+from ...errors import SemdriftError, UsageError
 from ..formats import as_csv, as_json, check_free, new_file, write_text
 
-TABLES = (
+EXPORTED_TABLES = (
     "ranking",
     "watch",
     "arrived",
@@ -73,13 +73,15 @@ def _rows(study: Study, choices: Choices) -> list[Row]:
         case "notes":
             return [{"word": word, "note": note} for word, note in study.notebook.notes().items()]
         case "neighbours":
-            return study.word(choices.needed_word()).rows()
+            return study.answers.word(choices.needed_word()).rows()
         case "passages":
-            return plain(study.quote(choices.needed_word(), choices.passages or 20))
+            return plain(study.answers.passages(choices.needed_word(), choices.passages or 20))
         case "trajectory":
-            return study.trajectory(choices.needed_word()).rows()
+            return study.answers.trajectory(choices.needed_word()).rows()
         case table:
-            return study.rank(choices.start, choices.end, show="ranked" if table == "ranking" else table).rows()
+            return study.answers.ranking(
+                choices.start, choices.end, show="ranked" if table == "ranking" else table
+            ).rows()
 
 
 def _table(study: Study, path: Path, choices: Choices) -> None:
@@ -91,9 +93,9 @@ def _figure(study: Study, path: Path, choices: Choices) -> None:
 
     kind, form = choices.table or ("trajectory" if choices.word else "signtest"), path.suffix.lower()[1:]
     if kind == "trajectory":
-        image = figures.trajectory(study.trajectory(choices.needed_word()), form)
-    elif kind == "ranking" and study.tables.counted:
-        image = figures.drift_and_noise(study.rank(choices.start, choices.end), form)
+        image = figures.trajectory(study.answers.trajectory(choices.needed_word()), form)
+    elif kind == "ranking" and study.answers.has_counts:
+        image = figures.drift_and_noise(study.answers.ranking(choices.start, choices.end), form)
     elif kind == "signtest" and (test := study.sign_test()).tested:
         image = figures.sign_test(test, form)
     else:
@@ -111,15 +113,15 @@ def _vectors(study: Study, path: Path, choices: Choices) -> list[str]:
         raise UsageError("Two eras would share a file name; write them one at a time with --era.")
     for own in paths.values():
         _check_target(study, own, choices)
-    words, is_binary = study.tables.vocabulary.words.first(), path.suffix.lower() == ".bin"
+    is_binary = path.suffix.lower() == ".bin"
     for era, own in paths.items():
-        vectors = study.tables.space.mean(era)[:]
+        words, vectors = study.answers.vectors(study.eras[era])
         numbers = " ".join(["%.7g"] * vectors.shape[1])
         with new_file(own) as draft, draft.open("wb") as stream:
             stream.write(b"%d %d\n" % vectors.shape)
-            for word, vector in zip(study.tables.space.ids(era), vectors, strict=True):
+            for word, vector in zip(words, vectors, strict=True):
                 data = vector.astype("<f4").tobytes() if is_binary else (numbers % tuple(vector.tolist())).encode()
-                stream.write(words[word].encode() + b" " + data + b"\n")
+                stream.write(word.encode() + b" " + data + b"\n")
     return [f"Wrote {own}." for own in paths.values()]
 
 
@@ -137,9 +139,9 @@ def _study_file(study: Study, path: Path, _: Choices) -> list[str]:
 
 
 def _bundle(study: Study, path: Path, choices: Choices) -> list[str]:
-    from ...engine.bundle import export_study
+    from ...engine.study.sharing import export_study
 
-    with_text = choices.with_text and study.tables.has_text
+    with_text = choices.with_text and study.answers.has_text
     with new_file(path) as draft:
         export_study(study, draft, with_text)
     if with_text:

@@ -14,9 +14,9 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from ...engine.results.ranking import Ranking
-from ...engine.results.signtest import SignTest
-from ...engine.results.trajectory import Trajectory
+from ...engine.answers.ranking import Ranking
+from ...engine.answers.signtest import SignTest
+from ...engine.answers.trajectory import Trajectory
 from ..grids import senses
 from ..text import fit, printable
 

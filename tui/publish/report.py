@@ -6,11 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...engine.results.change import Change
-from ...engine.results.plain import counted, shown
-from ...engine.results.ranking import Ranking
-from ...engine.results.word import WordInEra
-from ...engine.study import Study
+from ...engine.answers.change import Change
+from ...engine.answers.ranking import Ranking
+from ...engine.answers.word import WordInEra
+from ...engine.study.study import Study
+from ...engine.wording import plural, shown
 from ..formats import Grid
 from ..grids import changes_grid, shifts_grid
 from ..text import printable
@@ -20,14 +20,19 @@ _MOST, _LEAST = 15, 10
 
 
 def render_report(study: Study, suffix: str, start: str | None, end: str | None, passages: int) -> str:
-    ranking, least, watch = (study.rank(start, end, **asked) for asked in ({}, {"least": True}, {"show": "watch"}))
+    ranking, least, watch = (
+        study.answers.ranking(start, end, **asked) for asked in ({}, {"least": True}, {"show": "watch"})
+    )
     test = study.sign_test()
     sections = [
         {
             "title": title,
             "grid": changes_grid(changes),
             "words": [
-                {"view": study.word(c.word, start, end), "passages": study.quote(c.word, passages) if passages else []}
+                {
+                    "view": study.answers.word(c.word, start, end),
+                    "passages": study.answers.passages(c.word, passages) if passages else [],
+                }
                 for c in changes
                 if c.reason != "not in this study"
             ],
@@ -39,7 +44,7 @@ def render_report(study: Study, suffix: str, start: str | None, end: str | None,
         )
         if changes
     ]
-    eras = [[era.name, *(shown(size, ",") for size in era[1:])] for era in study.tables.eras]
+    eras = [[era.name, *(shown(size, ",") for size in era[1:])] for era in study.manifest.eras]
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=suffix == ".html",
@@ -54,7 +59,7 @@ def render_report(study: Study, suffix: str, start: str | None, end: str | None,
         highlights=_highlights(study, ranking, least, watch) + ([f"Sign test: {test.summary}."] if test.tested else []),
         eras=Grid(["era", "documents", "tokens", "units"], eras).without_blank_columns(),
         sections=sections,
-        drift_figure=_embedded(figures.drift_and_noise(ranking, "svg")) if ranking and study.tables.counted else "",
+        drift_figure=_embedded(figures.drift_and_noise(ranking, "svg")) if ranking and study.answers.has_counts else "",
         test=test,
         shifts=shifts_grid(test),
         test_figure=_embedded(figures.sign_test(test, "svg")) if test.tested else "",
@@ -90,13 +95,13 @@ def _highlights(study: Study, ranking: Ranking, least: Ranking, watch: Ranking) 
     sentences = []
     if is_tested:
         sentences.append(
-            f"Of {counted(ranking.covered, 'ranked word')}, {f'{moved:,}' if moved else 'none'} moved beyond the noise "
+            f"Of {plural(ranking.covered, 'ranked word')}, {f'{moved:,}' if moved else 'none'} moved beyond the noise "
             f"between {first} and {last}; {ranking.too_rare:,} more were too rare to rank."
         )
     sentences += ranking.notes
     if top:
-        view = study.word(top[0].word, first, last)
-        then, now = (_company(view.eras[era], 5) for era in study.pair(first, last))
+        view = study.answers.word(top[0].word, first, last)
+        then, now = (_company(view.eras[era], 5) for era in map(study.eras.index, (first, last)))
         floor = "" if top[0].noise_floor is None else f", against a noise floor of {top[0].noise_floor:.2f}"
         sentences.append(
             f"“{view.word}” {'moved' if is_tested else 'drifted'} most (drift {top[0].drift:.2f}{floor}). "
@@ -112,8 +117,8 @@ def _highlights(study: Study, ranking: Ranking, least: Ranking, watch: Ranking) 
         sentences.append(f"On the watch list: {'; '.join(parts)}.")
     if least:
         sentences.append(f"The most stable, with the lowest drift: {_quoted(list(least.top(5)))}.")
-    if study.tables.counted:
-        sizes = [era.tokens or 0 for era in study.tables.eras]
+    if study.answers.has_counts:
+        sizes = [era.tokens or 0 for era in study.manifest.eras]
         sentences.append(
             f"The {len(sizes)} eras hold from {min(sizes):,} to {max(sizes):,} tokens, {sum(sizes):,} in all."
         )

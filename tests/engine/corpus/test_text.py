@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from corpora import read, write_files
 from semdrift_tui import SemdriftError
-from semdrift_tui.engine.corpus.sentences import split_sentences
-from semdrift_tui.engine.corpus.tokens import Tokeniser
+from semdrift_tui.engine.corpus.tokens.sentences import split_sentences
+from semdrift_tui.engine.corpus.tokens.tokeniser import Tokeniser
 from semdrift_tui.engine.plan.recipe import Recipe
 from semdrift_tui.engine.plan.settings import changed
 

@@ -14,7 +14,7 @@ randoms = st.integers(0, 10**6).map(np.random.default_rng)
 
 
 def vectors(random, *shape):
-    return alignment.unit(random.normal(size=shape))
+    return alignment.normalised(random.normal(size=shape))
 
 
 @given(randoms)

@@ -7,8 +7,8 @@ import pytest
 from corpora import QUICK, SET_QUICK, SHIFTS, documents, read, write_files, write_folder, write_table
 from semdrift_tui import SemdriftError, build, open_study
 from semdrift_tui.cache.manifests import study_names
-from semdrift_tui.engine.opening import first_move
 from semdrift_tui.engine.plan.resolver import resolve_plans
+from semdrift_tui.engine.study.opening import first_move
 
 
 @pytest.fixture
@@ -23,7 +23,11 @@ def asked(corpus, home):
 def test_a_name_or_path_with_no_options_is_the_study_as_last_asked_for(asked, run, typed):
     assert "Nothing has changed" in run("build", typed).err
     for study in (first_move(typed, {}), build(typed), open_study(typed)):
-        assert (study.eras, study.recipe, study.shifts) == (asked.eras, asked.recipe, asked.shifts)
+        assert (study.eras, study.recipe, study.manifest.plan.shifts) == (
+            asked.eras,
+            asked.recipe,
+            asked.manifest.plan.shifts,
+        )
 
 
 def test_a_path_takes_exactly_its_options_and_a_name_takes_them_on_top(asked):

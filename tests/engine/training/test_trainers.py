@@ -12,12 +12,13 @@ from scipy.special import expit
 
 from corpora import QUICK, ROOT, TOPICS, write_files
 from semdrift_tui import SemdriftError, build
-from semdrift_tui.engine.build.monitor import Monitor
-from semdrift_tui.engine.build.preparation import prepare
-from semdrift_tui.engine.corpus.text import EraText
+from semdrift_tui.engine.pipeline.texts import prepare
 from semdrift_tui.engine.plan.recipe import Recipe
 from semdrift_tui.engine.plan.resolver import resolve_plans
-from semdrift_tui.engine.training import job, subwords
+from semdrift_tui.engine.progress import Monitor
+from semdrift_tui.engine.stages.tokens import EraText
+from semdrift_tui.engine.training import subwords
+from semdrift_tui.engine.training import trainers as job
 
 pytest.importorskip("numba")
 from semdrift_tui.engine.training import kernel, native
@@ -81,7 +82,7 @@ def test_each_trainer_and_model_finds_the_change(corpus, trainer, model):
     study = build(corpus, settings=QUICK | {"trainer": trainer, "model": model, "runs": 1, "min_n": 4, "max_n": 7})
     assert set(study.ranking(top=2)["word"]) == {"mouse", "cloud"}
     assert set(study.neighbours("mouse", "era1")["word"][:5]) <= set(TOPICS["animals"].split())
-    assert study.word("seldom").eras[0].lack == "too rare (3 uses, needs 5)"
+    assert study.answers.word("seldom").eras[0].lack == "too rare (3 uses, needs 5)"
 
 
 @pytest.mark.parametrize("text", ["echo " * 20_000, "tick tock " * 10_000, "alone\n" * 50], ids=["one", "two", "lone"])

@@ -10,8 +10,8 @@ from textual import events
 from corpora import GUESTS, QUICK, documents, write_folder, write_table
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.manifests import study_names
-from semdrift_tui.engine.opening import first_move
 from semdrift_tui.engine.plan.shifts import read_shifts
+from semdrift_tui.engine.study.opening import first_move
 from semdrift_tui.tui.explorer import studies
 from semdrift_tui.tui.explorer.app import Explorer
 
@@ -70,7 +70,7 @@ async def test_search_to_neighbours_and_back(study):
         assert "guṇa" in await user.press(*"/GUNA")
         assert "dharma" in await user.press("enter")
         await user.press("enter")
-        assert user.app.screen.place.word == study.word("guṇa").eras[-1].neighbours[0].word
+        assert user.app.screen.place.word == study.answers.word("guṇa").eras[-1].neighbours[0].word
         assert "━ guṇa ★" in await user.press("escape")
         assert "━ guṇa" not in await user.press("]")
         assert "near match" in await user.press(*"/keybaord")
@@ -79,7 +79,7 @@ async def test_search_to_neighbours_and_back(study):
 
 
 async def test_the_neighbours_follow_the_rankings_and_one_key_gives_the_sentences(study):
-    second = study.rank()[1].word
+    second = study.answers.ranking()[1].word
     async with exploring(study) as user:
         assert "83 words ranked" in user.screen and "Moved: it drifted beyond the noise band" in user.screen
         assert f"─ {second} " in await user.press("j")
@@ -148,7 +148,7 @@ async def test_the_mouse_picks_tabs_and_rows(study):
     async with exploring(study) as user:
         await user.pilot.click("#rankings", offset=(5, 4))
         await user.pilot.pause()
-        assert user.app.screen.place.word == study.rank()[2].word
+        assert user.app.screen.place.word == study.answers.ranking()[2].word
         await user.pilot.click("#tabs", offset=(35, 0))
         assert "2 hits of 2" in await user.press()
 

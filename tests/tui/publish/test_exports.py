@@ -6,14 +6,14 @@ import pytest
 
 from corpora import QUICK, documents, write_table
 from semdrift_tui import build
-from semdrift_tui.tui.publish.exports import TABLES
+from semdrift_tui.tui.publish.exports import EXPORTED_TABLES
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md"])
 def test_the_report_tells_the_studys_own_numbers_and_quotes_only_when_asked(study, home, run, name):
-    top = study.rank()[0]
+    top = study.answers.ranking()[0]
     run("export", "talks", name)
-    report, passage = (home / name).read_text(), study.quote(top.word, 1)[0]
+    report, passage = (home / name).read_text(), study.answers.passages(top.word, 1)[0]
     for part in (f"“{top.word}” moved most (drift {top.drift:.2f}", "2 hits of 2", "zeppelin", "What can mislead"):
         assert part in report
     assert "http" not in report.replace("http-equiv", "")
@@ -31,7 +31,7 @@ def test_markup_in_a_word_stays_text(home, run, name):
     assert "<script>" not in text
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", EXPORTED_TABLES)
 def test_every_table_is_the_same_as_csv_and_json(study, home, run, table):
     study.notebook.note("mouse", "a note")
     for name in ("a.csv", "a.json"):
@@ -64,7 +64,7 @@ def test_gensim_loads_the_aligned_vectors_back(study, run, suffix):
 def test_the_exported_study_file_rebuilds_the_study(study, run):
     run("export", "talks", "again.toml")
     again = build("again.toml", name="again")
-    assert (again.tables.keys, again.shifts) == (study.tables.keys, study.shifts)
+    assert (again.tables.keys, again.manifest.plan.shifts) == (study.tables.keys, study.manifest.plan.shifts)
 
 
 def test_an_existing_file_is_overwritten_only_when_asked(study, home, run):

@@ -34,8 +34,8 @@ def text_of(svg):
 
 def test_every_figure_is_valid_svg_whatever_its_labels_hold(odd):
     assert f"mo{SHOWN}use: pest{SHOWN}" in text_of(figures.sign_test(odd.sign_test(), "svg"))
-    assert f"era{SHOWN}0 → era{SHOWN}2" in text_of(figures.drift_and_noise(odd.rank(), "svg"))
-    assert text_of(figures.trajectory(odd.trajectory(MOUSE), "svg")).count(f"era{SHOWN}1") == 3
+    assert f"era{SHOWN}0 → era{SHOWN}2" in text_of(figures.drift_and_noise(odd.answers.ranking(), "svg"))
+    assert text_of(figures.trajectory(odd.answers.trajectory(MOUSE), "svg")).count(f"era{SHOWN}1") == 3
 
 
 @pytest.mark.parametrize("suffix", [".html", ".md"])

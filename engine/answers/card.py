@@ -1,0 +1,125 @@
+"""The model card: what data and settings made a study, in sentences fit for a methods section."""
+
+from ..measures.change import SECOND_ORDER_NEIGHBOURS
+from ..measures.noise import ALPHA, BAND
+from ..plan.manifest import Manifest
+from ..plan.recipe import named_recipe
+from ..plan.settings import private_lengths, values
+from ..stages.shelf import Tables
+from ..wording import plural
+from .change import FEW_UNITS
+
+_PUBLISHED = (
+    "The report holds the study's name, credit, eras and settings, the shifts and the watch list, word counts, "
+    "neighbour lists, two-word phrases and scores, and the name of an author or document that dominates a word. It "
+    "holds no vectors, and no sentence of the corpus unless passages were asked for.",
+    "A .semdrift file holds all that for every word that has a vector, and also the vectors, the words' counts by "
+    "year, the names and sizes of all authors or documents, and the corpus options, filters included. It holds no "
+    "word without a vector and no phrase used only once. With --with-text it holds the whole text, masked words "
+    "included, each document's details, and every setting in full.",
+    "Otherwise neither holds what was masked, the lists of names and patterns to mask or drop, your notes, or a path "
+    "outside the corpus's folder. Merged and respelled forms are settings, and are published.",
+)
+
+
+def model_card(tables: Tables, manifest: Manifest) -> dict[str, list[str]]:
+    """Paragraphs by heading."""
+    sections = {
+        "Data": _data(tables, manifest),
+        "Embeddings": _embeddings(tables, manifest),
+        "Drift": _drift(tables),
+        "What is published": list(_PUBLISHED),
+        "What can mislead": _caveats(tables),
+    }
+    return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items()}
+
+
+def _data(tables: Tables, manifest: Manifest) -> list[str]:
+    recipe, credit = tables.recipe, manifest.plan.credit
+    if not tables.counted:
+        return [credit, f"Vectors trained elsewhere, for the eras {', '.join(tables.names)}. Counts are unavailable."]
+    eras = "; ".join(
+        f"{era.name}, {era.tokens:,} tokens in {plural(era.documents or 0, 'document')} "
+        f"({plural(era.units or 0, 'unit')})"
+        for era in tables.eras
+    )
+    skipped = ", ".join(f"{count:,} {reason}" for reason, count in manifest.skipped.items())
+    masks = {
+        "years": recipe.mask_years,
+        "citations": recipe.mask_citations,
+        "listed names": "mask_names" in _private(manifest),
+        "names guessed from capitals": recipe.guess_names,
+        "listed patterns": "mask_patterns" in _private(manifest),
+    }
+    masked = ", ".join(name for name, is_on in masks.items() if is_on)
+    case = {"fold": "case-folded", "lower": "lowercased", "keep": "kept in its case"}[recipe.case]
+    return [
+        credit,
+        f"The corpus has {len(tables.eras)} eras: {eras}. A unit is an author or work where one is named, else a "
+        "document.",
+        f"Text was {'taken as tokenised' if recipe.tokens == 'given' else case}."
+        + (f" Masked: {masked}." if masked else "")
+        + (f" Skipped: {skipped}." if skipped else "")
+        + f" The corpus's fingerprint is {manifest.corpus.content}.",
+    ]
+
+
+def _embeddings(tables: Tables, manifest: Manifest) -> list[str]:
+    recipe, name = tables.recipe, manifest.plan.recipe_name
+    versions = "Software: " + ", ".join(f"{package} {number}" for package, number in manifest.versions.items()) + "."
+    if not tables.counted:
+        return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
+    model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
+    usual = values(named_recipe(name))
+    settings = values(recipe) | {key: f"a list of {length:,}" for key, length in _private(manifest).items()}
+    changes = "; ".join(f"{key} = {_brief(value)}" for key, value in settings.items() if value != usual[key])
+    return [
+        f"A skip-gram {model} model was trained on each era alone with the {recipe.trainer} trainer: "
+        f"{recipe.dimensions} dimensions, window {recipe.window}, {recipe.negative} negatives, "
+        f"{plural(recipe.epochs, 'epoch')}, subsampling at {recipe.sample:g}, and words with {recipe.min_count} or "
+        f"more uses. Figures are means over {plural(recipe.runs, 'run')} from seed {recipe.seed}.",
+        f"The recipe is '{name}'{f', with {changes}' if changes else ''}. {versions}",
+    ]
+
+
+def _private(manifest: Manifest) -> dict[str, int]:
+    return manifest.withheld | private_lengths(manifest.plan.recipe)
+
+
+def _brief(value: object) -> object:
+    if not isinstance(value, list):
+        return value
+    return ", ".join(value) if len(value) <= 5 else f"a list of {len(value):,}"
+
+
+def _drift(tables: Tables) -> list[str]:
+    recipe = tables.recipe
+    eras = "both compared eras" if recipe.rank_eras == "both" else "every era"
+    noise = (
+        f"The noise floor is the drift of words of like frequency in {plural(recipe.controls, 'control')}, where the "
+        "same text was dealt to the eras at random (Dubossarsky, Weinshall and Grossman 2017); its band ends "
+        f"{BAND} standard deviations higher. A permutation test over units asks whether a word's contexts differ, "
+        f"with Benjamini–Hochberg q. A word has moved if q ≤ {ALPHA} and its drift is above the band."
+    )
+    return [
+        f"Vectors were scaled to unit length{', mean-centred' if recipe.centre else ''} and rotated onto the "
+        f"{recipe.reference} era by orthogonal Procrustes on {tables.space.landmarks:,} landmarks (Hamilton, Leskovec "
+        "and Jurafsky 2016). Drift is the cosine distance between a word's aligned vectors. Second-order change "
+        f"compares its cosines to its {SECOND_ORDER_NEIGHBOURS} nearest neighbours in each era."
+        + (f" Ranked words have {recipe.rank_min_count} or more uses in {eras}." if tables.counted else ""),
+        noise if recipe.controls else "There is no control, so no word has a noise floor or a test.",
+    ]
+
+
+def _caveats(tables: Tables) -> list[str]:
+    few = ", ".join(era.name for era in tables.eras if era.units and era.units < FEW_UNITS)
+    return [
+        "Small drift is alignment noise.",
+        "A word in a fixed phrase looks stable whatever it means.",
+        "A change of transcription, OCR, genre or author shifts neighbours too.",
+        "With names masked, a word that changed in whom it is used about shows that only indirectly.",
+        f"Few authors or works make up {few}: a difference may belong to them and not to their period." if few else "",
+        "There are fewer landmarks than dimensions, so the alignment is loose; trust second-order change more."
+        if tables.space.landmarks < tables.recipe.dimensions
+        else "",
+    ]

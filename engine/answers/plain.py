@@ -1,0 +1,44 @@
+"""Results as lists and dicts, for JSON, CSV and DataFrames."""
+
+import math
+from collections.abc import Collection
+from dataclasses import fields, is_dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = dict[str, Any]
+
+_RENAMED = {"start": "from", "end": "to"}  # `from` is no name in Python
+
+
+def plain(value: Any) -> Any:
+    if value is None or isinstance(value, float | int | str):
+        return value
+    if is_dataclass(value) or hasattr(value, "_asdict"):
+        parts = value._asdict() if isinstance(value, tuple) else vars(value)  # pyright: ignore[reportAttributeAccessIssue]
+        return {_RENAMED.get(name, name): plain(item) for name, item in parts.items() if not name.startswith("_")}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def columns_of(kind: type, without: Collection[str] = ()) -> list[str]:
+    """The keys that `plain` gives a dataclass."""
+    names = [field.name for field in fields(kind) if field.name not in without]
+    return [_RENAMED.get(name, name) for name in names if not name.startswith("_")]
+
+
+def data_frame(rows: list[Row], columns: list[str]) -> "DataFrame":
+    """It has its columns even with no rows."""
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=pd.Index(columns))
+
+
+def figure(value: Any) -> float | None:
+    """To the precision that 32-bit vectors bear; None for what was not measured."""
+    return None if math.isnan(value) else float(f"{value:.6g}")

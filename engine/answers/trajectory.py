@@ -1,0 +1,100 @@
+"""A word's course through the eras: its frequency, its drift, and its path among its neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..measures.change import drift
+from ..stages.shelf import Tables
+from .change import Change
+from .plain import Row, figure
+from .word import WordView
+
+_WORDS_ON_MAP = 12
+
+
+@dataclass(frozen=True)
+class Point:
+    label: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    word: str
+    per_million: dict[str, float | None]  # by era
+    by_year: dict[int, float]  # per million, where documents are dated and the word has a vector or no uses
+    from_first: dict[str, float | None]  # drift from the first era in which it has a vector
+    steps: list[Change]
+    largest_step: Change | None
+    path: list[Point]  # labelled by era
+    around: list[Point]  # neighbours, each where it stood in the era in which it was nearest
+
+    def rows(self) -> list[Row]:
+        steps = {step.end: step.drift for step in self.steps}
+        return [
+            {"era": era, "per_million": rate, "drift_from_first": self.from_first[era], "step_drift": steps.get(era)}
+            for era, rate in self.per_million.items()
+        ]
+
+
+def trajectory(tables: Tables, word: int, view: WordView) -> Trajectory:
+    rows = tables.space.rows[word]
+    present = np.flatnonzero(rows >= 0).tolist()
+    runs = {era: tables.space.vectors(era, [word])[0] for era in present}
+    from_first = {
+        name: figure(drift(runs[present[0]], runs[era]).mean()) if era in runs else None
+        for era, name in enumerate(tables.names)
+    }
+    measured = [step for step in view.steps if step.drift is not None]
+    # Rare words drift more by noise alone, so steps are compared by excess where all of them have one.
+    by_excess = all(step.excess is not None for step in measured)
+    return Trajectory(
+        view.word,
+        {era.name: era.per_million for era in view.eras},
+        _by_year(tables, word),
+        from_first,
+        view.steps,
+        max(measured, key=lambda step: (step.excess if by_excess else step.drift) or 0, default=None),
+        *_map(tables, word, present),
+    )
+
+
+def _by_year(tables: Tables, word: int) -> dict[int, float]:
+    totals: dict[int, np.ndarray] = {}
+    for era in range(len(tables.eras) if tables.counted else 0):
+        usage, row = tables.usage(era), tables.space.rows[word][era]
+        if row >= 0 or not tables.vocabulary.counts[word][era]:
+            tokens = usage["year_tokens"][:]
+            counts = usage["year_counts"][row] if row >= 0 else 0 * tokens
+            for year, both in zip(usage["years"][:].tolist(), np.column_stack([counts, tokens]), strict=True):
+                totals[year] = totals.get(year, 0) + both
+    return {year: float(1e6 * count / tokens) for year, (count, tokens) in sorted(totals.items()) if tokens}
+
+
+def _map(tables: Tables, word: int, present: list[int]) -> tuple[list[Point], list[Point]]:
+    """The first two principal components of the word's own vectors and its nearest neighbours'."""
+    space, chosen = tables.space, {}
+    lists = {era: tables.neighbours(era)["neighbours"][space.rows[word][era]]["word"].tolist() for era in present}
+    for place in range(4):
+        for era in present[:: -(-len(present) // _WORDS_ON_MAP)] if present else []:
+            if place < len(lists[era]) and len(chosen) < _WORDS_ON_MAP:
+                chosen.setdefault(lists[era][place], era)
+    items = [*((word, era) for era in present), *chosen.items()]
+    if len(items) < 3:
+        return [], []
+    vectors = np.array([space.mean(era)[space.rows[item][era]] for item, era in items], np.float64)
+    u, lengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    places = u[:, :2] * lengths[:2] * np.where(u[len(present) - 1, :2] >= u[0, :2], 1, -1)  # time runs up and right
+    labels = [*(tables.names[era] for era in present), *(tables.vocabulary.words[item] for item in chosen)]
+    points = [Point(label, *place) for label, place in zip(labels, places.tolist(), strict=True)]
+    return points[: len(present)], points[len(present) :]
+
+
+def similarity(tables: Tables, word: int, other: int) -> dict[str, float | None]:
+    """The cosine of two words in each era."""
+    return {
+        name: figure(tables.space.mean(era)[a] @ tables.space.mean(era)[b]) if min(a, b) >= 0 else None
+        for era, (name, a, b) in enumerate(zip(tables.names, *tables.space.rows[[word, other]], strict=True))
+    }

@@ -1,1 +1,0 @@
-"""Chains the stages into a study."""

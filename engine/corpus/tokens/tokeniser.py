@@ -1,0 +1,145 @@
+"""Sentences to numbered forms.
+
+Text is split at white space, which is fast, and each distinct chunk ("Nations,") meets a regular expression once.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Collection
+
+import numpy as np
+import regex
+
+from ....errors import SemdriftError
+from ...plan.recipe import Recipe
+from ...ranges import spans
+from .masking import Masker, Span
+from .spelling import MASKS, NAME, Speller
+
+LONGEST_TOKEN = 1000
+
+# A form's number is 3 × its word's number + how it is capitalised. Only guessing names tells these apart.
+PLAIN, CAPITAL_WITHIN, CAPITAL_FIRST = 0, 1, 2
+
+_RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+_WORD = rf"{_RUN}(?:(?:['’‘_·‐‑\-\u200c\u200d׳״]|(?<=\d)[.,](?=\d))\p{{M}}*{_RUN})*[\u200c\u200d׳]?"
+_IDEOGRAPHS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
+_UNSPACED_ALPHABETS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+_SEGMENT = "split it into words first, with a segmenter such as jieba, MeCab or PyThaiNLP"
+_MOST_CHUNKS = 1 << 20
+_END, _OVERLONG = -1, -2
+
+
+def _word_pattern(recipe: Recipe) -> "regex.Pattern[str]":
+    if recipe.tokens == "given":
+        return regex.compile(r"\S+")
+    return regex.compile(rf"['’]?{_WORD}" if recipe.leading_apostrophe else _WORD)
+
+
+class Tokeniser(dict[str, int]):
+    """Maps each chunk to its number, learning the ones that it has not met."""
+
+    def __init__(self, recipe: Recipe, spared: Collection[str]) -> None:
+        self._recipe, self._spared = recipe, spared
+        self._pattern, self._speller = _word_pattern(recipe), Speller(recipe)
+        self._masker, self._names = Masker(recipe, self._speller), set(map(self._speller.respelled, recipe.mask_names))
+        self._words: dict[str, int] = {}
+        self._listed_names: dict[int, str] = {}
+        self._forget_chunks()
+
+    def _forget_chunks(self) -> None:
+        self.clear()
+        self["\0"] = 0
+        self._forms, self._bounds = array("i", [_END]), array("q", [0, 1])
+
+    def _forms_of(self, chunk: str) -> list[str]:
+        return [chunk] if chunk in MASKS else self._pattern.findall(chunk)
+
+    def locate(self, sentence: str) -> list[Span]:
+        """Where each of a sentence's tokens is written, whatever was respelled, merged, masked or dropped."""
+        text, origins = self._masker.traced(sentence)
+        found, place = [], 0
+        for chunk in text.split():
+            place = text.index(chunk, place)
+            end = place + len(chunk)
+            for form in self._forms_of(chunk):
+                start = text.index(form, place)
+                place = start + len(form)
+                if len(form) <= LONGEST_TOKEN:
+                    found.append((origins[start][0], origins[place - 1][1]))
+            place = end
+        return found
+
+    def __missing__(self, chunk: str) -> int:
+        for index, form in enumerate(self._forms_of(chunk)):
+            if len(form) <= LONGEST_TOKEN:
+                self._forms.append(self._number(form, quoted=index == 0 and chunk[0] in "\"“‘'«„"))
+            elif _is_unspaced(form):
+                raise SemdriftError(f"'{form[:20]}…' has no spaces between its words; {_SEGMENT}.")
+            else:
+                self._forms.append(_OVERLONG)
+        self._bounds.append(len(self._forms))
+        self[chunk] = len(self._bounds) - 2
+        return self[chunk]
+
+    def _number(self, form: str, quoted: bool) -> int:
+        if self._names and (name := form.removesuffix("'s").removesuffix("’s")) in self._names:
+            number = 3 * self._words.setdefault(f" {name}", len(self._words))  # no real word has a space
+            self._listed_names[number] = name
+            return number
+        word = self._speller.of_token(form)
+        number = 3 * self._words.setdefault(word, len(self._words))
+        if self._recipe.guess_names and form[0].isupper() and word not in self._spared and not _is_pronoun(form):
+            return number + (CAPITAL_FIRST if quoted else CAPITAL_WITHIN)
+        return number
+
+    def encode(self, sentences: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The forms' numbers, how many each sentence has, and the sentences in which an overlong one was skipped."""
+        if len(self) > _MOST_CHUNKS:
+            self._forget_chunks()
+        chunks = " \0 ".join([*self._masker(sentences), ""]).split()
+        codes = np.fromiter(map(self.__getitem__, chunks), np.int64, len(chunks))
+        bounds = np.frombuffer(self._bounds, np.int64)
+        forms = np.frombuffer(self._forms, np.int32)[spans(bounds[codes], bounds[codes + 1])]
+        overlong = np.searchsorted(np.flatnonzero(forms == _END), np.flatnonzero(forms == _OVERLONG))
+        if len(overlong):
+            forms = forms[forms != _OVERLONG]
+        ends = np.flatnonzero(forms == _END)
+        lengths = np.diff(ends, prepend=-1) - 1
+        first = (ends - lengths)[lengths > 0]
+        forms[first[forms[first] % 3 == CAPITAL_WITHIN]] += CAPITAL_FIRST - CAPITAL_WITHIN
+        return forms[forms != _END], lengths, overlong
+
+    def resolve(self, counts: np.ndarray) -> tuple[list[str], Counter[str]]:
+        """Given each form's count: the word that each form stands for, and what was masked how often."""
+        words = [word for word in self._words for _ in range(3)]
+        plain, within, first = np.pad(counts, (0, len(words) - len(counts))).reshape(-1, 3).T
+        masked = Counter(self._masker.masked)
+        for number, name in self._listed_names.items():
+            words[number] = NAME
+            masked[name] += int(plain[number // 3])
+        # A stray capital on a common word is no name; a name stays one at the start of a sentence.
+        for word in np.flatnonzero(within * 20 > plain).tolist():
+            everywhere = within[word] > plain[word]
+            masked[words[3 * word].capitalize()] += int(within[word] + first[word] * everywhere)
+            words[3 * word + CAPITAL_WITHIN] = NAME
+            if everywhere:
+                words[3 * word + CAPITAL_FIRST] = NAME
+        return words, masked
+
+
+def _is_pronoun(form: str) -> bool:
+    return form in ("I", "O") or form.startswith(("I'", "I’"))
+
+
+def _is_unspaced(word: str) -> bool:
+    if word.isascii():
+        return False
+    return len(_IDEOGRAPHS.findall(word)) > 5 or len(_UNSPACED_ALPHABETS.findall(word)) > 15
+
+
+def check_segmented(words: list[str], counts: np.ndarray, era: str) -> None:
+    """Refuse text whose "words" are mostly whole clauses."""
+    sizes = counts * np.fromiter(map(len, words), np.int64, len(words))
+    if sizes[np.fromiter(map(_is_unspaced, words), bool, len(words))].sum() * 3 > sizes.sum():
+        raise SemdriftError(f"The text of the era '{era}' has no spaces between its words; {_SEGMENT}.")

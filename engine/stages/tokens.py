@@ -1,0 +1,114 @@
+"""The text stage: one era as token ids. Words are numbered from the most frequent."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ...cache.arrays import Lines
+from ...cache.stages import Stage, StageWriter
+
+UNDATED = np.iinfo(np.int32).min
+CHUNK = 1 << 21  # tokens handled at once
+
+
+class EraText:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.ids = stage["ids"]
+        self.counts: np.ndarray = stage["counts"][:]
+
+    @cached_property
+    def words(self) -> Lines:
+        return self.stage.lines("words")
+
+    @property
+    def sentence_starts(self) -> np.ndarray:
+        """In tokens, with the era's length last."""
+        return self.stage["sentence_starts"][:]
+
+    @property
+    def document_starts(self) -> np.ndarray:
+        """In tokens, with the era's length last."""
+        return self.stage["document_starts"][:]
+
+    @property
+    def units(self) -> np.ndarray:
+        """Each document's."""
+        return self.stage["units"][:]
+
+    @property
+    def years(self) -> np.ndarray:
+        """Each document's, in rising order."""
+        return self.stage["years"][:]
+
+    @property
+    def masked(self) -> dict[str, int]:
+        """How often each form was masked. Dealt text and imported vectors have no such record."""
+        if "masked" not in self.stage:
+            return {}
+        return dict(zip(self.stage.lines("masked").first(), self.stage["masked_counts"][:].tolist(), strict=True))
+
+    @property
+    def content(self) -> str:
+        """A fingerprint of all that training sees."""
+        return self.stage.content("ids", "sentence_starts", "words")
+
+    def frequent(self, min_count: int) -> int:
+        """The words with this many uses are the first so many."""
+        return int(np.count_nonzero(self.counts >= min_count))
+
+    def documents_at(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.document_starts, positions, "right") - 1
+
+    def sentences_at(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.sentence_starts, positions, "right") - 1
+
+    def windows(self, positions: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:
+        """For each position, the ids within reach on both sides, and which of them are in its sentence."""
+        sentences, starts = self.sentences_at(positions), self.sentence_starts
+        around = positions[:, None] + np.r_[-reach:0, 1 : reach + 1]
+        inside = (around >= starts[sentences, None]) & (around < starts[sentences + 1, None])
+        return self.ids[np.where(inside, around, positions[:, None])], inside
+
+
+class TextWriter:
+    """Takes sentences in any numbering, and renumbers them once the counts are known."""
+
+    def __init__(self, stage: StageWriter) -> None:
+        self._stage, self._draft = stage, stage.folder / "draft"
+        self._draft.touch()
+        self._sentence_starts = stage.growing("sentence_starts", np.int64, [0])
+        self.counts = np.zeros(0, np.int64)
+        self.tokens = 0
+
+    def add(self, numbers: np.ndarray, sentence_lengths: np.ndarray) -> None:
+        with self._draft.open("ab") as stream:
+            stream.write(np.ascontiguousarray(numbers, np.int32).data)
+        self._sentence_starts.extend(self.tokens + np.cumsum(sentence_lengths[sentence_lengths > 0]))
+        self.tokens += len(numbers)
+        counts = np.bincount(numbers, minlength=len(self.counts))
+        counts[: len(self.counts)] += self.counts
+        self.counts = counts
+
+    def finish(self, words: list[str], document_lengths: np.ndarray, units: np.ndarray) -> tuple[list[str], np.ndarray]:
+        """words[n] is the word that the number n stood for; several may be the same. Returns the words and counts."""
+        used = np.flatnonzero(self.counts).tolist()
+        totals: dict[str, int] = {}
+        for number, count in zip(used, self.counts[used].tolist(), strict=True):
+            totals[words[number]] = totals.get(words[number], 0) + count
+        ranked = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
+        rank = {word: index for index, word in enumerate(ranked)}
+        renumber = np.zeros(len(self.counts), np.int32)
+        renumber[used] = [rank[words[number]] for number in used]
+        ids = self._stage.growing("ids", np.int32)
+        with self._draft.open("rb") as stream:
+            while len(numbers := np.fromfile(stream, np.int32, CHUNK)):
+                ids.extend(renumber[numbers])
+        self._draft.unlink()
+        counts = np.array([totals[word] for word in ranked], np.int64)
+        self._stage.lines("words").extend(ranked)
+        self._stage["counts"] = counts
+        self._stage["document_starts"] = np.r_[0, np.cumsum(document_lengths, dtype=np.int64)]
+        self._stage["units"] = units.astype(np.int32)
+        self._stage.info |= {"tokens": self.tokens, "documents": len(units), "units": len(np.unique(units))}
+        return ranked, counts

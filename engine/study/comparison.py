@@ -1,0 +1,147 @@
+"""Variants of a study side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from ...errors import UsageError
+from ..answers.plain import Row, figure, plain
+from ..measures.agreement import spearman
+from ..measures.direction import sign_test
+from ..plan.manifest import Manifest, all_manifests
+from ..plan.settings import values
+from .study import Study
+
+TOP = 100
+ALIKE = 0.7  # of two words' letters, in order
+
+_SAMPLE = 500  # words whose neighbours are judged for spelling
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    settings: dict[str, Any]  # those that differ
+    hits: int
+    tested: int
+    p: float | None
+    common_hits: int  # on the shifts that every variant can test
+    common_tested: int
+    common_p: float | None
+    measures_agree: float | None  # Spearman of drift with second-order change
+    spelled_alike: float | None  # the share of neighbours
+
+
+@dataclass(frozen=True)
+class Agreement:
+    first: str
+    second: str
+    shared_words: int
+    spearman: float | None  # of their default rankings, on the words that both rank
+    top_shared: float | None  # of the top 100 among those words; with few, most are shared by chance
+
+
+@dataclass(frozen=True)
+class Comparison:
+    differences: list[str]
+    note: str
+    studies: list[Variant]
+    rankings: list[Agreement]
+
+    def rows(self) -> list[Row]:
+        return [{"name": row.pop("name"), **row.pop("settings"), **row} for row in plain(self.studies)]
+
+
+def relatives(own: Manifest) -> list[Manifest]:
+    """The studies built from the same study file or corpus, this one among them."""
+
+    def is_relative(other: Manifest) -> bool:
+        ours, theirs = own.plan.request, other.plan.request
+        if ours and theirs and ours.source == theirs.source:
+            return True
+        return own.corpus.content == other.corpus.content or own.corpus.continues(other.corpus)
+
+    return sorted(filter(is_relative, all_manifests()), key=lambda other: other.name)
+
+
+def compare(studies: Sequence[Study]) -> Comparison:
+    if len(studies) < 2:
+        raise UsageError("Comparing takes two studies or more; name them, or a study file that declares variants.")
+    settings = [_settings(study) for study in studies]
+    keys = dict.fromkeys(key for own in settings for key in own)
+    differences = [key for key in keys if len({str(own[key]) for own in settings if key in own}) > 1]
+    tests = [study.sign_test() for study in studies]
+    hits = [{(r.word, r.start, r.end): bool(r.hit) for r in test.shifts if r.is_counted} for test in tests]
+    common = set(hits[0]).intersection(*hits)
+    variants = []
+    for study, own, test, hit in zip(studies, settings, tests, hits, strict=True):
+        table, common_hits = (
+            study.tables.pair(*(0, len(study.eras) - 1))["table"][:],
+            sum(hit[shift] for shift in common),
+        )
+        variants.append(
+            Variant(
+                study.name,
+                {key: own.get(key) for key in differences},
+                *(test.hits, test.tested, test.p),
+                *(common_hits, len(common), sign_test(common_hits, len(common))),
+                spearman(table["drift"], table["second_order"]),
+                _spelled_alike(study),
+            )
+        )
+    orders = {study.name: _order(study) for study in studies}
+    agreements = [_agreement(a, b, orders) for a, b in combinations(orders, 2)]
+    note = "No setting differs."
+    if len(differences) == 1:
+        note = f"Only {differences[0]} differs."
+    elif differences:
+        note = f"More than one setting differs ({', '.join(differences)}): compare rows that differ in one alone."
+    return Comparison(differences, note, variants, agreements)
+
+
+def _settings(study: Study) -> dict[str, Any]:
+    settings, plan = values(study.recipe), study.manifest.plan
+    ngrams = f"{settings.pop('min_n')}-{settings.pop('max_n')}"
+    corpus = values(plan.source.reading) | {"metadata": ""}  # the corpus's fingerprint covers that table
+    found = {
+        "corpus": f"{plan.source.path.name} {study.manifest.corpus.content[:6]}".strip(),
+        "eras": ",".join(study.eras),
+        **corpus,
+        **settings,
+        **({"ngrams": ngrams} if study.recipe.model == "fasttext" else {}),
+    }
+    return {key: " ".join(value) if isinstance(value, list) else value for key, value in found.items()}
+
+
+def _order(study: Study) -> dict[str, int]:
+    words = study.tables.vocabulary.words.first()
+    return {words[word]: place for place, word in enumerate(study.answers.ranking().ids.tolist())}
+
+
+def _agreement(first: str, second: str, orders: dict[str, dict[str, int]]) -> Agreement:
+    shared = [word for word in orders[first] if word in orders[second]]
+    a, b = (np.array([orders[name][word] for word in shared]) for name in (first, second))
+    top = float(np.mean(np.argsort(b)[:TOP] < TOP)) if len(shared) >= 2 * TOP else None
+    return Agreement(first, second, len(shared), spearman(a, b), top)
+
+
+def _spelled_alike(study: Study) -> float | None:
+    """In the last era, for an even sample of the ranked words."""
+    tables, era = study.tables, len(study.eras) - 1
+    ranked = tables.pair(*(0, len(study.eras) - 1))["words"][:]
+    ranked, words = ranked[:: len(ranked) // _SAMPLE + 1], tables.vocabulary.words
+    lists = tables.neighbours(era)["neighbours"][tables.space.rows[ranked][:, era]]["word"]
+    alike = [
+        is_spelled_alike(words[word], words[other]) for word, own in zip(ranked, lists, strict=True) for other in own
+    ]
+    return figure(np.mean(alike)) if alike else None
+
+
+def is_spelled_alike(a: str, b: str) -> bool:
+    """One holds the other (of four letters or more), or they share most of their letters in order."""
+    shorter, longer = sorted((a, b), key=len)
+    return (len(shorter) >= 4 and shorter in longer) or Indel.normalized_similarity(a, b) >= ALIKE

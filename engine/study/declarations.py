@@ -1,0 +1,69 @@
+"""Which predictions came before the first look at a corpus.
+
+The record is kept by corpus and among the user's data, so that neither a new name nor an empty cache resets it.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+
+from ...cache.records import Record
+from ...cache.userdata import UserFile, declarations, study_record, study_records
+from ...errors import SemdriftError
+from ..plan.identity import Identity
+from ..plan.manifest import Manifest, all_manifests
+from ..plan.plan import Plan
+from ..plan.shifts import Shift, shifts_from_tables
+from .notebook import notebook_owner
+
+Shifts = tuple[Shift, ...]
+
+
+def declare(plan: Plan, corpus: Identity, notebook: str, replaced: Manifest | None) -> Shifts:
+    """The shifts that count as declared for this study. At a corpus's first build, those are the plan's own."""
+    file = declarations()
+    with file.editing() as record:
+        try:
+            entry = _entry(record.setdefault("corpora", []), corpus, plan)
+            choices = [shifts_from_tables(rows) for rows in entry["declared"]]
+        except (KeyError, TypeError, ValueError, AttributeError):
+            raise file.wrong("an entry is incomplete") from None
+    if replaced and corpus.is_same(replaced.corpus):
+        return replaced.declared
+    if (own := _format_1_declaration(study_record(notebook))) is not None:
+        return own
+    wanted = _gist(plan.shifts)  # each variant of a study file may have declared its own
+    return min(choices, key=lambda shifts: len(_gist(shifts) ^ wanted))
+
+
+def _entry(entries: list[Record], corpus: Identity, plan: Plan) -> Record:
+    """The corpus's entry, which learns each new place and content that the corpus is seen with."""
+    for entry in entries:
+        known = list(map(Identity.from_record, entry["seen_as"]))
+        if any(map(corpus.shares_text_with, known)):
+            entry["seen_as"] = [asdict(one) for one in [*(old for old in known if not corpus.continues(old)), corpus]]
+            return entry
+    declared = _declared_by_studies(corpus) or plan.variants_shifts or [plan.shifts]
+    rows = [[shift.as_row() for shift in shifts] for shifts in dict.fromkeys(declared)]
+    entries.append({"seen_as": [asdict(corpus)], "declared": rows})
+    return entries[-1]
+
+
+def _declared_by_studies(corpus: Identity) -> list[Shifts]:
+    """Format 1 kept the record by study. A list that only adds to another is taken to be the later one."""
+    found = [manifest.declared for manifest in all_manifests() if corpus.shares_text_with(manifest.corpus)]
+    for file in study_records():
+        with suppress(SemdriftError):
+            owner, shifts = notebook_owner(file.path.stem), _format_1_declaration(file)
+            if owner and shifts is not None and corpus.shares_text_with(owner):
+                found.append(shifts)
+    return [shifts for shifts in found if not any(_gist(other) < _gist(shifts) for other in found)]
+
+
+def _format_1_declaration(file: UserFile) -> Shifts | None:
+    rows = file.read().get("declared")
+    return shifts_from_tables(rows) if isinstance(rows, list) else None
+
+
+def _gist(shifts: Iterable[Shift]) -> set[Sequence[object]]:
+    return {(shift.word.casefold(), frozenset(shift.old_anchors), frozenset(shift.new_anchors)) for shift in shifts}

@@ -1,0 +1,92 @@
+"""The one way to read a built study, for the explorer, the commands, the report and the Python API."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from ...cache.manifests import store_of
+from ...cache.paths import typed_path
+from ...errors import UsageError
+from ..answers.card import model_card
+from ..answers.change import Change, change_of
+from ..answers.passages import Passage
+from ..answers.plain import columns_of, data_frame, plain
+from ..answers.search import Match, require, search
+from ..answers.signtest import SignTest, run_sign_test
+from ..answers.trajectory import similarity
+from ..answers.word import Neighbour
+from ..corpus.tokens.spelling import Speller
+from ..plan.eras import find_era
+from ..plan.manifest import Manifest
+from ..plan.shifts import Shift, read_shifts, shifts_from_tables
+from ..stages.shelf import Keys, Tables
+from .answers import Answers, EraName, era_pair
+from .notebook import Notebook
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Study:
+    """Its methods are the Python API. `answers` gives the same tables as plain data, with no need of pandas."""
+
+    def __init__(self, manifest: Manifest, notice: str = "") -> None:
+        """`notice` is what whoever opens the study should be told: that it is stale, or what it replaced."""
+        self.manifest, self.notice = manifest, notice
+        self.name, self.recipe = manifest.name, manifest.plan.recipe
+        self.tables = self._shelf = Tables(
+            store_of(manifest.prefix), cast(Keys, manifest.keys), self.recipe, manifest.eras
+        )
+        self.eras: list[str] = self._shelf.names
+        self.notebook = Notebook(manifest.notebook, list(map(Speller(self.recipe), manifest.plan.watch)))
+        self.answers = Answers(self._shelf, self.notebook)
+
+    def __repr__(self) -> str:
+        return f"<Study {self.name}: {', '.join(self.eras)}>"
+
+    def search(self, text: str, limit: int = 20) -> list[Match]:
+        return search(self._shelf, str(text), _count("limit", limit))
+
+    def ranking(self, start: EraName = None, end: EraName = None, *, top: int = 0, **options: Any) -> "DataFrame":
+        return data_frame(self.answers.ranking(start, end, **options).rows(_count("top", top)), columns_of(Change))
+
+    def neighbours(self, word: str, era: EraName = None) -> "DataFrame":
+        eras = self.eras if era is None else [self.eras[find_era(era, self.eras)]]
+        rows = [row for row in self.answers.word(word).rows() if row["era"] in eras]
+        return data_frame(rows, ["era", *columns_of(Neighbour)])
+
+    def passages(self, word: str, per_era: int = 5, near: str | None = None) -> "DataFrame":
+        return data_frame(plain(self.answers.passages(word, _count("per_era", per_era), near)), columns_of(Passage))
+
+    def change(self, word: str, start: EraName = None, end: EraName = None) -> Change:
+        """Drift with its noise floor, q and verdict."""
+        return change_of(self._shelf, require(self._shelf, word), *self.answers.prepare_ranking(start, end))
+
+    def drift(self, word: str, start: EraName = None, end: EraName = None) -> float | None:
+        """With no eras given, from the first to the last in which the word has a vector."""
+        if start is None and end is None:
+            return self.answers.word(word).drift
+        return change_of(self._shelf, require(self._shelf, word), *era_pair(self.eras, start, end)).drift
+
+    def similarity(self, word: str, other: str) -> dict[str, float | None]:
+        return similarity(self._shelf, require(self._shelf, word), require(self._shelf, other))
+
+    def sign_test(self, shifts: str | Path | Iterable[Shift] | None = None) -> SignTest:
+        """On the study's own shifts, or on others."""
+        if shifts is None:
+            chosen = self.manifest.plan.shifts
+        elif isinstance(shifts, str | Path):
+            chosen = read_shifts(typed_path(shifts))
+        else:
+            chosen = shifts_from_tables(shifts)
+        return run_sign_test(self._shelf, chosen, self.manifest.declared)
+
+    def model_card(self) -> dict[str, list[str]]:
+        return model_card(self._shelf, self.manifest)
+
+
+def _count(name: str, value: Any) -> int:
+    if not isinstance(value, Integral) or int(value) < 0:
+        raise UsageError(f"{name} cannot be {value!r}; give a whole number from 0.")
+    return int(value)

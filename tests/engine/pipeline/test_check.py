@@ -1,0 +1,30 @@
+import json
+import random
+
+import numpy as np
+
+from corpora import QUICK, write_table
+from semdrift_tui import build
+from semdrift_tui.engine.stages.dealt import blocks, deal
+
+
+def test_check_finds_planted_shifts_and_raises_no_alarm_without_them(home, run):
+    chance, topics = random.Random(0), [[f"t{topic}w{word}" for word in range(60)] for topic in range(8)]
+    texts = (". ".join(" ".join(chance.choices(chance.choice(topics), k=8)) for _ in range(250)) for _ in range(40))
+    table = write_table(home / "flat.csv", ({"era": n % 2, "text": text} for n, text in enumerate(texts)))
+    build(table, settings=QUICK | {"dimensions": 32})
+    result = json.loads(run("check", "flat", "--format", "json").out)
+    assert result["unchanged"]["moved"] == 0
+    assert result["unchanged"]["p_below_05"] < 0.1
+    assert result["found"] >= result["planted"] / 2 > 5
+    assert result["false_alarms"] <= 2
+    assert "50% of uses replaced" in run("check", "flat").out
+
+
+def test_a_control_keeps_every_token_and_the_eras_sizes(study):
+    sizes = [era.tokens for era in study.tables.eras]
+    cut = blocks([study.tables.text(era) for era in range(3)])
+    hands = deal(cut["size"], sizes, np.random.default_rng(0))
+    assert cut["size"].sum() == sum(sizes)
+    assert np.allclose(np.bincount(hands, cut["size"]), sizes, atol=cut["size"].max())
+    assert all(len(set(cut["era"][hands == hand])) == 3 for hand in range(3))
