@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import psutil
 
-from semdrift_tui.engine.pipeline.texts import prepare
+from semdrift_tui.engine.pipeline.texts import read_texts
 from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.progress import Monitor
-from semdrift_tui.engine.stages.tokens import EraText
+from semdrift_tui.engine.stages.text import Text
 
 COMMAND = [sys.executable, "-m", "semdrift_tui"]
 
@@ -57,11 +57,12 @@ def cost(command: Sequence[object]) -> Cost:
     return Cost(time.perf_counter() - began, peak / 1e6)
 
 
-def tokenised(source: str, folder: Path, **options: Any) -> list[EraText]:
-    return [EraText(stage) for stage in prepare(resolve_plans(source, options)[0], folder, Monitor(), 1).stages]
+def tokenised(source: str, folder: Path, **options: Any) -> list[Text]:
+    shelf = read_texts(resolve_plans(source, options)[0], folder, Monitor(), 1).shelf
+    return [shelf.get(Text, *era) for era in shelf.each_era()]
 
 
-def write_tokens(text: EraText, path: Path) -> Path:
+def write_tokens(text: Text, path: Path) -> Path:
     """For gensim: the very tokens that the native trainer sees, in a random order of sentences as it sees them."""
     words, ids, starts = np.array(text.words.first(), object), text.ids[:], text.sentence_starts
     with path.open("w", encoding="utf-8") as out:

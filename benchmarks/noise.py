@@ -24,7 +24,7 @@ def main() -> None:
     study, deals, plantings = open_study(arguments.study), [], []
     for number in range(arguments.deals):
         with workbench() as bench:
-            trial = Trial(study, bench, Monitor(), None, arguments.first_seed + number)
+            trial = Trial(study.manifest, bench, Monitor(), None, arguments.first_seed + number)
             deals.append(trial.unchanged())
             if number < arguments.plantings:
                 plantings.append(trial.planted(deals[-1]))

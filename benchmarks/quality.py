@@ -20,7 +20,7 @@ from common import scratch, tokenised, write_tokens
 from semdrift_tui.engine.measures.alignment import normalised
 from semdrift_tui.engine.plan.recipe import RECIPES, Recipe
 from semdrift_tui.engine.plan.settings import values
-from semdrift_tui.engine.stages.tokens import EraText
+from semdrift_tui.engine.stages.text import Text
 from semdrift_tui.engine.training import native
 
 
@@ -30,10 +30,10 @@ def score(vectors: dict[str, np.ndarray], path: Path) -> float:
     return spearmanr(known).statistic
 
 
-def scores(text: EraText, tokens: Path, files: list[Path], trainer: str, recipe: Recipe) -> list[float]:
+def scores(text: Text, tokens: Path, files: list[Path], trainer: str, recipe: Recipe) -> list[float]:
     words = text.words.first(text.frequent(recipe.min_count))
     if trainer == "native":
-        vectors = native.train(text, recipe, recipe.seed, lambda _: None)
+        vectors = native.train(text.material(recipe.min_count), recipe, recipe.seed, lambda _: None)
     else:
         vectors = peer.train(tokens, values(recipe), workers=1)[0][words]
     return [score(dict(zip(words, normalised(vectors), strict=True)), path) for path in files]

@@ -20,7 +20,7 @@ def main() -> None:
         began = time.perf_counter()
         texts = tokenised(arguments.source, folder, recipe=arguments.recipe)
         own = sum(len(text.ids) for text in texts) / (time.perf_counter() - began)
-        sentences = texts[0].stage.lines("sentences").first(100_000)
+        sentences = texts[0].sentences.first(100_000)
         began = time.perf_counter()
         for sentence in sentences:
             simple_preprocess(sentence)

@@ -14,7 +14,7 @@ def measure(arguments: list[object]) -> float:
     """Returns the seconds a token."""
     with scratch():
         spent = cost([*COMMAND, "build", *arguments, "--name", "measured"])
-        tokens = sum(era.tokens or 0 for era in open_study("measured").tables.eras)
+        tokens = sum(era.tokens or 0 for era in open_study("measured").manifest.eras)
     print(f"{tokens:,} tokens: {spent.seconds:.0f} s, {spent.megabytes:,.0f} MB at the peak", flush=True)
     return spent.seconds / tokens
 

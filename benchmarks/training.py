@@ -15,7 +15,7 @@ import peer
 from common import COMMAND, cost, scratch, tokenised, write_tokens
 from semdrift_tui.engine.plan.recipe import RECIPES
 from semdrift_tui.engine.plan.settings import values
-from semdrift_tui.engine.stages.tokens import EraText
+from semdrift_tui.engine.stages.text import Text
 
 CASES = {
     "word2vec, speeches": RECIPES["speeches"],
@@ -27,24 +27,24 @@ CASES = {
 }
 
 
-def kernels(text: EraText, folder: Path) -> None:
+def kernels(text: Text, folder: Path) -> None:
     """The native time includes its set-up; gensim's leaves out its vocabulary scan and set-up."""
     from semdrift_tui.engine.training import native
 
     tokens = write_tokens(text, folder / "tokens.txt")
-    native.train(text, replace(RECIPES["speeches"], epochs=1), 1, lambda _: None)  # compiles
+    native.train(text.material(15), replace(RECIPES["speeches"], epochs=1), 1, lambda _: None)  # compiles
     print(f"One core, {len(text.ids):,} tokens")
     for name, recipe in CASES.items():
         began = time.perf_counter()
-        native.train(text, recipe, 1, lambda _: None)
+        native.train(text.material(recipe.min_count), recipe, 1, lambda _: None)
         own, theirs = time.perf_counter() - began, peer.train(tokens, values(recipe), workers=1)[1]
         print(f"  {name:<26}{own:7.1f} s, gensim {theirs:6.1f} s: {theirs / own:4.1f}×", flush=True)
 
 
-def builds(texts: list[EraText], source: str, eras: str, folder: Path) -> None:
+def builds(texts: list[Text], source: str, eras: str, folder: Path) -> None:
     (plain := folder / "plain").mkdir()
     for era, text in enumerate(texts):
-        (plain / f"{era:03}.txt").write_text("\n".join(text.stage.lines("sentences").first()), "utf-8")
+        (plain / f"{era:03}.txt").write_text("\n".join(text.sentences.first()), "utf-8")
     theirs = cost([COMMAND[0], peer.__file__, plain, json.dumps(values(RECIPES["speeches"]))]).seconds
     print(f"Two cores, {sum(len(text.ids) for text in texts):,} tokens; the plain script takes {theirs:.0f} s")
     build = [*COMMAND, "build", source, "--eras", eras, "--recipe", "speeches", "--jobs", 2]

@@ -53,6 +53,10 @@ class MappedArray:
     def shape(self) -> tuple[int, ...]:
         return self._rows.shape
 
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self._rows.dtype
+
     def __getitem__(self, index: Any) -> Any:
         if self._unchecked:
             for start, stop in self._spans(index):

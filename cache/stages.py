@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -81,6 +81,7 @@ class StageWriter:
         self.folder = workbench / os.urandom(8).hex()
         make_private_folder(self.folder)
         self.info: Record = {}
+        self._left_out: set[str] = set()
 
     def __setitem__(self, name: str, array: Any) -> None:
         np.save(self.folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
@@ -91,8 +92,17 @@ class StageWriter:
     def lines(self, name: str) -> GrowingLines:
         return GrowingLines(self.folder / f"{name}.npy", self.folder / f"{name}-starts.npy")
 
-    def copy(self, stage: Stage, names: Iterable[str]) -> None:
-        for name in names:
+    def leave_out(self, *names: str) -> None:
+        self._left_out.update(names)
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self._left_out or self.info or any(self.folder.iterdir()))
+
+    def complete_from(self, stage: Stage) -> None:
+        """Copy all that has been neither written nor left out."""
+        self.info = stage.info | self.info
+        for name in set(stage.names) - self._left_out - {path.stem for path in self.folder.iterdir()}:
             shutil.copyfile(stage.path(name), self.folder / f"{name}.npy")
 
     def seal(self) -> Stage:
@@ -125,8 +135,7 @@ class Store:
     def ensure(self, key: str, workbench: Path, write: Callable[[StageWriter], object]) -> None:
         """Write the stage unless it is there and sound."""
         if not self[key].is_sound():
-            writer = StageWriter(workbench)
-            write(writer)
+            write(writer := StageWriter(workbench))
             self.adopt(key, writer.seal())
 
 

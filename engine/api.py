@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import UsageError
 from .plan.resolver import resolve_plans
 from .plan.shifts import Shift
+from .progress import Monitor
 from .study.opening import opened
 from .study.study import Study
 
@@ -34,8 +35,7 @@ def build(
 
     Further keywords are corpus options, such as `text_column="speech"`. Pass `progress=print` to follow the build.
     """
-    from .pipeline import build as builder
-    from .progress import Monitor
+    from .pipeline.build import build as build_plan  # the readers' libraries are slow to import
 
     options = {"name": name, "eras": eras, "recipe": recipe, "shifts": shifts, "watch": watch}
     plans = resolve_plans(source, options | {"settings": settings, "corpus": corpus})
@@ -45,7 +45,7 @@ def build(
         labels = ", ".join(variants) or "none"
         raise UsageError(f"Choose one of the study file's variants with variant=; it has {labels}.")
     monitor = Monitor(lambda status: progress(str(status)), progress) if progress else Monitor()
-    return builder.build(chosen[0], monitor, jobs, force=force)
+    return build_plan(chosen[0], monitor, jobs, force=force)
 
 
 def open_study(name: str | Path) -> Study:

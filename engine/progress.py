@@ -5,9 +5,19 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from ..errors import SemdriftError
+
+
+class Tick(Protocol):
+    """A chance to stop, which raises if the work is cancelled. `done` is the share of the job done since the last."""
+
+    def __call__(self, done: float = 0, /) -> None: ...
+
+
+def no_tick(done: float = 0, /) -> None:
+    """For work that nobody watches."""
 
 
 class CancelledError(SemdriftError):
@@ -67,7 +77,11 @@ class Monitor:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def tick(self) -> None:
+    def ticker(self, amount: float) -> Tick:
+        """For a job that is this much of the work."""
+        return lambda done=0, /: self.advance(done * amount) if done else self.tick()
+
+    def tick(self, _done: float = 0, /) -> None:
         """A chance to stop."""
         if self._cancelled.is_set():
             raise CancelledError

@@ -7,9 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from semdrift_tui.cache.manifests import store_of
 from semdrift_tui.engine.pipeline.inspect import inspect
 from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.progress import Monitor
+from semdrift_tui.engine.stages.shelf import Shelf
 
 ROOT = Path(__file__).parent.parent
 STORED = ROOT / "tests" / "data" / "format-1.semdrift"
@@ -86,10 +88,14 @@ def words_by_era(source, **options):
     return {era.name: era.words for era in read(source, **options).eras}
 
 
+def shelf_of(study):
+    return Shelf.of(study.manifest)
+
+
 def content(study):
     """Every byte of a study's stages."""
     keys = tuple(study.manifest.stages)
-    folders = (folder for folder in study.tables.store.folder.iterdir() if folder.name.startswith(keys))
+    folders = (folder for folder in store_of().folder.iterdir() if folder.name.startswith(keys))
     return {f"{folder.name}/{file.name}": file.read_bytes() for folder in folders for file in folder.iterdir()}
 
 

@@ -32,7 +32,7 @@ def blocks(page, language):
 def test_the_wheel_holds_every_source_file_and_nothing_else(home):
     for folder in SOURCE:
         shutil.copytree(ROOT / folder, home / folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
-    for name in ("__init__.py", "__main__.py", "py.typed"):
+    for name in ("__init__.py", "__main__.py", "errors.py", "py.typed"):
         shutil.copy(ROOT / name, home)
     expected = {f"semdrift_tui/{path.relative_to(home).as_posix()}" for path in home.rglob("*") if path.is_file()}
     for name in ("pyproject.toml", "README.md", "LICENSE"):

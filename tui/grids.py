@@ -17,7 +17,9 @@ MARKS = "+ arrived  = stayed  - leaves  ± here only"
 
 
 def mark(neighbour: Neighbour) -> str:
-    return "=-+±"[2 * neighbour.arrived + neighbour.leaves]
+    if neighbour.arrived:
+        return "±" if neighbour.leaves else "+"
+    return "-" if neighbour.leaves else "="
 
 
 def with_spread(value: float | None, spread: float | None, form: str = ".3f") -> str:

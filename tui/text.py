@@ -47,7 +47,7 @@ def tail(text: str, width: int) -> str:
 def fit(text: str, width: int, right: bool = False) -> str:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
     if (size := cells(text)) > width:
-        size = cells(text := head(text, width - 1) + "…" * (width > 0))
+        size = cells(text := head(text, width - 1) + "…" if width > 0 else "")
     return " " * (width - size) + text if right else text + " " * (width - size)
 
 

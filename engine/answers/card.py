@@ -5,7 +5,8 @@ from ..measures.noise import ALPHA, BAND
 from ..plan.manifest import Manifest
 from ..plan.recipe import named_recipe
 from ..plan.settings import private_lengths, values
-from ..stages.shelf import Tables
+from ..stages.shelf import Shelf
+from ..stages.space import Space
 from ..wording import plural
 from .change import FEW_UNITS
 
@@ -22,26 +23,26 @@ _PUBLISHED = (
 )
 
 
-def model_card(tables: Tables, manifest: Manifest) -> dict[str, list[str]]:
+def model_card(shelf: Shelf, manifest: Manifest) -> dict[str, list[str]]:
     """Paragraphs by heading."""
     sections = {
-        "Data": _data(tables, manifest),
-        "Embeddings": _embeddings(tables, manifest),
-        "Drift": _drift(tables),
+        "Data": _data(shelf, manifest),
+        "Embeddings": _embeddings(shelf, manifest),
+        "Drift": _drift(shelf),
         "What is published": list(_PUBLISHED),
-        "What can mislead": _caveats(tables),
+        "What can mislead": _caveats(shelf),
     }
     return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items()}
 
 
-def _data(tables: Tables, manifest: Manifest) -> list[str]:
-    recipe, credit = tables.recipe, manifest.plan.credit
-    if not tables.counted:
-        return [credit, f"Vectors trained elsewhere, for the eras {', '.join(tables.names)}. Counts are unavailable."]
+def _data(shelf: Shelf, manifest: Manifest) -> list[str]:
+    recipe, credit = shelf.recipe, manifest.plan.credit
+    if not shelf.has_counts:
+        return [credit, f"Vectors trained elsewhere, for the eras {', '.join(shelf.names)}. Counts are unavailable."]
     eras = "; ".join(
         f"{era.name}, {era.tokens:,} tokens in {plural(era.documents or 0, 'document')} "
         f"({plural(era.units or 0, 'unit')})"
-        for era in tables.eras
+        for era in shelf.eras
     )
     skipped = ", ".join(f"{count:,} {reason}" for reason, count in manifest.skipped.items())
     masks = {
@@ -55,7 +56,7 @@ def _data(tables: Tables, manifest: Manifest) -> list[str]:
     case = {"fold": "case-folded", "lower": "lowercased", "keep": "kept in its case"}[recipe.case]
     return [
         credit,
-        f"The corpus has {len(tables.eras)} eras: {eras}. A unit is an author or work where one is named, else a "
+        f"The corpus has {len(shelf.eras)} eras: {eras}. A unit is an author or work where one is named, else a "
         "document.",
         f"Text was {'taken as tokenised' if recipe.tokens == 'given' else case}."
         + (f" Masked: {masked}." if masked else "")
@@ -64,10 +65,10 @@ def _data(tables: Tables, manifest: Manifest) -> list[str]:
     ]
 
 
-def _embeddings(tables: Tables, manifest: Manifest) -> list[str]:
-    recipe, name = tables.recipe, manifest.plan.recipe_name
+def _embeddings(shelf: Shelf, manifest: Manifest) -> list[str]:
+    recipe, name = shelf.recipe, manifest.plan.recipe_name
     versions = "Software: " + ", ".join(f"{package} {number}" for package, number in manifest.versions.items()) + "."
-    if not tables.counted:
+    if not shelf.has_counts:
         return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
     model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
     usual = values(named_recipe(name))
@@ -92,8 +93,9 @@ def _brief(value: object) -> object:
     return ", ".join(value) if len(value) <= 5 else f"a list of {len(value):,}"
 
 
-def _drift(tables: Tables) -> list[str]:
-    recipe = tables.recipe
+def _drift(shelf: Shelf) -> list[str]:
+    recipe = shelf.recipe
+    landmarks = shelf.get(Space).landmarks
     eras = "both compared eras" if recipe.rank_eras == "both" else "every era"
     noise = (
         f"The noise floor is the drift of words of like frequency in {plural(recipe.controls, 'control')}, where the "
@@ -103,16 +105,16 @@ def _drift(tables: Tables) -> list[str]:
     )
     return [
         f"Vectors were scaled to unit length{', mean-centred' if recipe.centre else ''} and rotated onto the "
-        f"{recipe.reference} era by orthogonal Procrustes on {tables.space.landmarks:,} landmarks (Hamilton, Leskovec "
+        f"{recipe.reference} era by orthogonal Procrustes on {landmarks:,} landmarks (Hamilton, Leskovec "
         "and Jurafsky 2016). Drift is the cosine distance between a word's aligned vectors. Second-order change "
         f"compares its cosines to its {SECOND_ORDER_NEIGHBOURS} nearest neighbours in each era."
-        + (f" Ranked words have {recipe.rank_min_count} or more uses in {eras}." if tables.counted else ""),
+        + (f" Ranked words have {recipe.rank_min_count} or more uses in {eras}." if shelf.has_counts else ""),
         noise if recipe.controls else "There is no control, so no word has a noise floor or a test.",
     ]
 
 
-def _caveats(tables: Tables) -> list[str]:
-    few = ", ".join(era.name for era in tables.eras if era.units and era.units < FEW_UNITS)
+def _caveats(shelf: Shelf) -> list[str]:
+    few = ", ".join(era.name for era in shelf.eras if era.units and era.units < FEW_UNITS)
     return [
         "Small drift is alignment noise.",
         "A word in a fixed phrase looks stable whatever it means.",
@@ -120,6 +122,6 @@ def _caveats(tables: Tables) -> list[str]:
         "With names masked, a word that changed in whom it is used about shows that only indirectly.",
         f"Few authors or works make up {few}: a difference may belong to them and not to their period." if few else "",
         "There are fewer landmarks than dimensions, so the alignment is loose; trust second-order change more."
-        if tables.space.landmarks < tables.recipe.dimensions
+        if shelf.get(Space).landmarks < shelf.recipe.dimensions
         else "",
     ]

@@ -1,14 +1,19 @@
 """How one word changed between two eras."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any
 
 from ..measures.change import drift, spread
 from ..measures.noise import VERDICTS
-from ..stages.shelf import FIGURES, Tables
+from ..stages.pair import deciding_eras, is_frequent_enough
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.vocabulary import Vocabulary
 from ..wording import chance, plural
-from .plain import figure
+from .figures import figures_of, is_ranked
+from .plain import SPREAD_OUT, columns_of, figure
+from .scores import SCORES
 
 FEW_UNITS = 5
 
@@ -33,49 +38,56 @@ class Change:
     q: float | None = None
     verdict: str | None = None
     reason: str = ""
+    other_scores: dict[str, float | None] = field(default_factory=dict, metadata=SPREAD_OUT)
 
 
-def change_of(tables: Tables, word: int, start: int, end: int) -> Change:
+_FIELDS = [declared.name for declared in fields(Change)]
+
+
+def change_columns() -> list[str]:
+    return [*columns_of(Change), *(name for name in SCORES if name not in _FIELDS)]
+
+
+def change_of(shelf: Shelf, word: int, start: int, end: int) -> Change:
     """Never waits: for a pair whose table is not computed yet, it gives the drift alone."""
-    counts = tables.vocabulary.counts[word].tolist()
-    known = (tables.vocabulary.words[word], tables.names[start], tables.names[end])
-    known += (counts[start], counts[end]) if tables.counted else (None, None)
-    if tables.has_pair(start, end):
-        pair = tables.pair(start, end)
-        words = pair["words"][:]
-        if (row := int(np.searchsorted(words, np.int32(word)))) < len(words) and words[row] == word:
-            *measured, verdict = pair["table"][row].tolist()
-            figures = dict(zip(FIGURES, measured, strict=True))
-            figures["excess"] = figures["drift"] - figures["noise_floor"]
-            rounded = {name: figure(value) for name, value in figures.items()}
-            return Change(*known, **rounded, verdict=VERDICTS[verdict], reason="")
+    vocabulary = shelf.get(Vocabulary)
+    counts = vocabulary.counts[word].tolist() if shelf.has_counts else [None] * len(shelf.eras)
+    known = partial(Change, vocabulary.words[word], shelf.names[start], shelf.names[end], counts[start], counts[end])
+    figures = figures_of(shelf, start, end) if is_ranked(shelf, start, end) else None
+    if figures and (row := figures.row_of(word)) is not None:
+        measured: dict[str, Any] = {name: figure(column[row]) for name, column in figures.columns.items()}
+        others = {name: measured.pop(name) for name in SCORES if name not in _FIELDS}
+        return known(**measured, verdict=VERDICTS[figures.verdicts[row]], other_scores=others)
     for era in (start, end):
-        if lack := lack_in(tables, counts[era]):
-            return Change(
-                *known, reason=f"{lack} in {tables.names[era]}" if counts[era] else f"not in {tables.names[era]}"
-            )
-    per_run = drift(*(tables.space.vectors(era, [word])[0] for era in (start, end)))
-    return Change(*known, figure(per_run.mean()), figure(spread(per_run)), reason=_unranked(tables, word, start, end))
+        if lack := lack_in(shelf, word, era, shelf.names[era]):
+            return known(reason=lack)
+    per_run = drift(*(shelf.get(Space).vectors(era, [word])[0] for era in (start, end)))
+    reason = _unranked(shelf, word, start, end)
+    return known(drift=figure(per_run.mean()), drift_spread=figure(spread(per_run)), reason=reason)
 
 
-def lack_in(tables: Tables, count: int) -> str:
-    """Why a word with this count has no vector in an era, or nothing if it has one."""
-    if count >= tables.recipe.min_count:
+def lack_in(shelf: Shelf, word: int, era: int, era_name: str = "") -> str:
+    """Why the word has no vector in the era, or nothing if it has one."""
+    if shelf.get(Space).rows[word][era] >= 0:
         return ""
-    return f"too rare ({plural(count, 'use')}, needs {tables.recipe.min_count})" if count else "not in this era"
+    if count := int(shelf.get(Vocabulary).counts[word][era]) if shelf.has_counts else 0:
+        where = f" in {era_name}" if era_name else ""
+        return f"too rare ({plural(count, 'use')}, needs {shelf.recipe.min_count}){where}"
+    return f"not in {era_name or 'this era'}"
 
 
-def _unranked(tables: Tables, word: int, start: int, end: int) -> str:
-    counts, recipe = tables.vocabulary.counts[word], tables.recipe
-    if not tables.vocabulary.lexical[word]:
+def _unranked(shelf: Shelf, word: int, start: int, end: int) -> str:
+    vocabulary = shelf.get(Vocabulary)
+    counts = vocabulary.counts[word]
+    if not vocabulary.lexical[word]:
         return "numbers and masks are not ranked"
-    era = min((start, end) if recipe.rank_eras == "both" else range(len(counts)), key=lambda era: counts[era])
-    if counts[era] < recipe.rank_min_count:
-        return f"too rare to rank ({plural(counts[era], 'use')} in {tables.names[era]}, needs {recipe.rank_min_count})"
-    return "these two eras have not been ranked yet"
+    if is_frequent_enough(shelf, counts[None], start, end)[0]:
+        return "these two eras have not been ranked yet"
+    era = min(deciding_eras(shelf, start, end), key=lambda era: counts[era])
+    return f"too rare to rank ({plural(counts[era], 'use')} in {shelf.names[era]}, needs {shelf.recipe.rank_min_count})"
 
 
-def meaning(tables: Tables, change: Change) -> str:
+def meaning(shelf: Shelf, change: Change) -> str:
     """The verdict in a plain sentence."""
     q = f"(q {chance(change.q)})"
     match change.verdict:
@@ -86,13 +98,13 @@ def meaning(tables: Tables, change: Change) -> str:
         case "noise":
             return f"Noise: no evidence of change {q}, which is not proof that it is stable."
         case "untested":
-            pair = tables.pair(tables.names.index(change.start), tables.names.index(change.end))
-            return f"Untested: {pair.info['untested']}."
+            figures = figures_of(shelf, shelf.names.index(change.start), shelf.names.index(change.end))
+            return f"Untested: {figures.untested}."
     return f"No verdict: {change.reason}."
 
 
-def few_units_note(tables: Tables, start: int, end: int) -> str:
-    few = [era for era in (tables.eras[start], tables.eras[end]) if era.units and era.units < FEW_UNITS]
+def few_units_note(shelf: Shelf, start: int, end: int) -> str:
+    few = [era for era in (shelf.eras[start], shelf.eras[end]) if era.units and era.units < FEW_UNITS]
     if not few:
         return ""
     sizes = " and ".join(f"{era.name} has {era.units}" for era in few)

@@ -10,15 +10,22 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
+SPREAD_OUT = {"spread out": True}  # marks a field whose dict gives keys of its own
+
 _RENAMED = {"start": "from", "end": "to"}  # `from` is no name in Python
 
 
 def plain(value: Any) -> Any:
     if value is None or isinstance(value, float | int | str):
         return value
-    if is_dataclass(value) or hasattr(value, "_asdict"):
-        parts = value._asdict() if isinstance(value, tuple) else vars(value)  # pyright: ignore[reportAttributeAccessIssue]
+    if is_dataclass(value):
+        parts = {}
+        for field in fields(value):
+            item = getattr(value, field.name)
+            parts |= item if field.metadata == SPREAD_OUT else {field.name: item}
         return {_RENAMED.get(name, name): plain(item) for name, item in parts.items() if not name.startswith("_")}
+    if hasattr(value, "_asdict"):
+        return plain(value._asdict())
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -28,7 +35,7 @@ def plain(value: Any) -> Any:
 
 def columns_of(kind: type, without: Collection[str] = ()) -> list[str]:
     """The keys that `plain` gives a dataclass."""
-    names = [field.name for field in fields(kind) if field.name not in without]
+    names = [field.name for field in fields(kind) if field.name not in without and field.metadata != SPREAD_OUT]
     return [_RENAMED.get(name, name) for name in names if not name.startswith("_")]
 
 

@@ -9,12 +9,17 @@ import numpy as np
 from ...errors import UsageError, suggestion
 from ..corpus.tokens.spelling import search_key
 from ..measures.noise import MOVED, NOISE, VERDICTS
-from ..stages.shelf import Tables
+from ..stages.pair import fewest_to_rank
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.vocabulary import Vocabulary
 from .change import Change, change_of, few_units_note
+from .figures import Figures, figures_of
 from .plain import Row, plain
+from .scores import SCORES
 from .search import lookup
 
-MEASURES = ("excess", "drift", "second_order")
+MEASURES = tuple(SCORES)
 LISTS = ("ranked", "watch", "arrived", "vanished")
 
 
@@ -50,12 +55,12 @@ class Ranking:
     verdicts: dict[str, int]
     notes: list[str]
     ids: np.ndarray
-    _tables: Tables
+    _shelf: Shelf
     _unknown: Sequence[str] = ()  # watched words that the study lacks; they come last
 
     @property
     def eras(self) -> tuple[str, str]:
-        return self._tables.names[self.options.start], self._tables.names[self.options.end]
+        return self._shelf.names[self.options.start], self._shelf.names[self.options.end]
 
     def __len__(self) -> int:
         return len(self.ids) + len(self._unknown)
@@ -63,7 +68,7 @@ class Ranking:
     def __getitem__(self, place: int) -> Change:
         if place >= len(self.ids):
             return Change(self._unknown[place - len(self.ids)], *self.eras, reason="not in this study")
-        return change_of(self._tables, int(self.ids[place]), self.options.start, self.options.end)
+        return change_of(self._shelf, int(self.ids[place]), self.options.start, self.options.end)
 
     def top(self, count: int = 0) -> Iterator[Change]:
         return (self[place] for place in range(min(count or len(self), len(self))))
@@ -74,15 +79,21 @@ class Ranking:
     @property
     def largest_drift(self) -> float:
         """Of all ranked words, or of their noise bands if that is more: a scale for drawing them."""
-        table = self._tables.pair(self.options.start, self.options.end)["table"][:]
-        return float(np.fmax(table["drift"], table["noise_band"]).max(initial=1e-6))
+        figures = figures_of(self._shelf, self.options.start, self.options.end)
+        return float(np.fmax(figures["drift"], figures["noise_band"]).max(initial=1e-6))
 
     def points(self) -> Points:
         """Of a ranking of ranked words, in its order."""
-        pair = self._tables.pair(self.options.start, self.options.end)
-        table = pair["table"][:][np.searchsorted(pair["words"][:], self.ids)]
-        counts = self._tables.vocabulary.counts[:][self.ids][:, [self.options.start, self.options.end]].min(axis=1)
-        return Points(counts, table["drift"], table["noise_floor"], table["noise_band"], table["verdict"] == MOVED)
+        pair = [self.options.start, self.options.end]
+        figures = figures_of(self._shelf, *pair)
+        rows = np.searchsorted(figures.words, self.ids)
+        return Points(
+            counts=self._shelf.get(Vocabulary).counts[:][self.ids][:, pair].min(axis=1),
+            drift=figures["drift"][rows],
+            floor=figures["noise_floor"][rows],
+            band=figures["noise_band"][rows],
+            moved=figures.verdicts[rows] == MOVED,
+        )
 
     def as_data(self, count: int = 0) -> Row:
         about = {"by": self.options.by, "covered": self.covered, "too_rare": self.too_rare, "verdicts": self.verdicts}
@@ -93,7 +104,8 @@ class Ranking:
         options, span = self.options, " → ".join(self.eras)
         if options.show in ("arrived", "vanished"):
             return f"Words that {options.show}, {span}"
-        what = "Watch list" if options.show == "watch" else "Least moved" if options.least else "Most moved"
+        order = "Least moved" if options.least else "Most moved"
+        what = "Watch list" if options.show == "watch" else order
         return f"{what} by {options.by.replace('_', '-')}, {span}"
 
     @property
@@ -102,44 +114,69 @@ class Ranking:
         return f"{self.covered:,} words ranked{f' ({verdicts})' if verdicts else ''}; {self.too_rare:,} too rare"
 
 
-def rank(tables: Tables, options: RankingOptions, watch: Sequence[str]) -> Ranking:
-    for value, choices in ((options.by, MEASURES), (options.show, LISTS), (options.verdict or "moved", VERDICTS)):
+def rank(shelf: Shelf, options: RankingOptions, watch: Sequence[str]) -> Ranking:
+    for value, choices in ((options.by, SCORES), (options.show, LISTS), (options.verdict or "moved", VERDICTS)):
         if value not in choices:
             raise UsageError(f"A ranking has no '{value}'; {suggestion(value, choices)}")
-    if options.by == "excess" and (options.least or not tables.keys["controls"]):
+    if options.by == "excess" and (options.least or not shelf.recipe.controls):
         options = replace(options, by="drift")
-    pair = tables.pair(options.start, options.end)
-    words, table = pair["words"][:], pair["table"][:]
-    scores = table["drift"] - table["noise_floor"] if options.by == "excess" else table[options.by]
-    if options.by == "excess":
-        scores = scores - 4.0 * (table["verdict"] == NOISE)  # drift spans 0 to 2, so these fall below all others
-    kept = (
-        np.flatnonzero(table["verdict"] == VERDICTS.index(options.verdict))
-        if options.verdict
-        else np.arange(len(words))
-    )
-    ids, unknown = words[kept[np.argsort(scores[kept] if options.least else -scores[kept])]], []
-
-    counts = tables.vocabulary.counts[:]
-    before, after = counts[:, options.start], counts[:, options.end]
-    if options.show == "watch":
-        found = {word: lookup(tables, word) for word in watch}
-        watched = [number for number in dict.fromkeys(found.values()) if number is not None]
-        ids = ids[np.isin(ids, watched)]
-        if not options.verdict:
-            ids = np.array([*ids, *(number for number in watched if number not in ids)], np.int32)
-            unknown = [word for word, number in found.items() if number is None and options.containing in word]
-    elif options.show != "ranked":
-        absent, before = (before, after) if options.show == "arrived" else (after, before)
-        after, needed = before, max(tables.recipe.rank_min_count, tables.recipe.min_count)
-        ids = np.flatnonzero(tables.vocabulary.lexical & (absent < tables.recipe.min_count) & (before >= needed))
-        ids = ids[np.argsort(-before[ids].astype(np.int64), kind="stable")]
-    if options.min_count:
-        ids = ids[np.minimum(before[ids], after[ids]) >= options.min_count]
+    figures, vocabulary = figures_of(shelf, options.start, options.end), shelf.get(Vocabulary)
+    counted_in, unknown = [options.start, options.end], []
+    if options.show == "ranked":
+        ids = _in_order(figures, options)
+    elif options.show == "watch":
+        ids, unknown = _watched(shelf, _in_order(figures, options), options, watch)
+    else:
+        lacking, having = counted_in if options.show == "arrived" else counted_in[::-1]
+        ids, counted_in = _only_in(shelf, having, lacking), [having]
+    if options.min_count and shelf.has_counts:
+        ids = ids[vocabulary.counts[:][ids][:, counted_in].min(axis=1) >= options.min_count]
     if options.containing:
-        ids = ids[tables.vocabulary.keys.holding(search_key(options.containing))[ids]]
+        ids = ids[vocabulary.keys.holding(search_key(options.containing))[ids]]
 
-    untested = pair.info["untested"]
-    notes = [f"No word is tested: {untested}." if untested else "", few_units_note(tables, options.start, options.end)]
-    tally = dict(zip(VERDICTS, np.bincount(table["verdict"], minlength=len(VERDICTS)).tolist(), strict=True))
-    return Ranking(options, len(words), pair.info["too_rare"], tally, list(filter(None, notes)), ids, tables, unknown)
+    untested = f"No word is tested: {figures.untested}." if figures.untested else ""
+    return Ranking(
+        options=options,
+        covered=len(figures.words),
+        too_rare=figures.too_rare,
+        verdicts=dict(zip(VERDICTS, np.bincount(figures.verdicts, minlength=len(VERDICTS)).tolist(), strict=True)),
+        notes=[note for note in (untested, few_units_note(shelf, options.start, options.end)) if note],
+        ids=ids,
+        _shelf=shelf,
+        _unknown=unknown,
+    )
+
+
+def _in_order(figures: Figures, options: RankingOptions) -> np.ndarray:
+    scores = figures[options.by]
+    order = np.argsort(scores if options.least else -scores)
+    if options.by == "excess":  # what may be noise comes last
+        order = order[np.argsort(figures.verdicts[order] == NOISE, kind="stable")]
+    if options.verdict:
+        order = order[figures.verdicts[order] == VERDICTS.index(options.verdict)]
+    return figures.words[order]
+
+
+def _watched(
+    shelf: Shelf, ranked: np.ndarray, options: RankingOptions, watch: Sequence[str]
+) -> tuple[np.ndarray, list[str]]:
+    """The ranked ones in their order and then the others; and those that the study lacks."""
+    found = {word: lookup(shelf, word) for word in watch}
+    known = [number for number in dict.fromkeys(found.values()) if number is not None]
+    ids = ranked[np.isin(ranked, known)]
+    if options.verdict:
+        return ids, []
+    unknown = [word for word, number in found.items() if number is None and options.containing in word]
+    return np.array([*ids, *(number for number in known if number not in ids)], np.int32), unknown
+
+
+def _only_in(shelf: Shelf, having: int, lacking: int) -> np.ndarray:
+    """The words that one era could rank and the other has no vector for, the most frequent first."""
+    space, vocabulary = shelf.get(Space), shelf.get(Vocabulary)
+    ids = space.ids(having)
+    ids = ids[vocabulary.lexical[ids] & (space.rows[:][ids, lacking] < 0)]
+    if not shelf.has_counts:
+        return ids
+    counts = vocabulary.counts[:][ids, having].astype(np.int64)
+    order = np.lexsort((ids, -counts))
+    return ids[order][counts[order] >= fewest_to_rank(shelf)]

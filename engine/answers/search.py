@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from ...errors import SemdriftError
-from ..corpus.tokens.spelling import Speller, search_key
-from ..stages.shelf import Tables
+from ..corpus.tokens.spelling import search_key
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.vocabulary import Vocabulary
 from ..wording import plural
 
 
@@ -16,9 +18,9 @@ class Match:
     near: bool  # offered as a correction
 
 
-def search(tables: Tables, query: str, limit: int) -> list[Match]:
+def search(shelf: Shelf, query: str, limit: int) -> list[Match]:
     """The word itself, words that start with it, words that hold it, then near misses; the frequent ones first."""
-    vocabulary, word = tables.vocabulary, Speller(tables.recipe)(query)
+    vocabulary, word = shelf.get(Vocabulary), shelf.speller(query)
     key = search_key(word).replace("\n", " ")
     found = dict.fromkeys([] if (exact := vocabulary.id_of(word)) is None else [exact], False)
     for text in (f"\n{key}\n", f"\n{key}", key) if key else ["\n"]:
@@ -34,34 +36,40 @@ def search(tables: Tables, query: str, limit: int) -> list[Match]:
         ):
             found.setdefault(near, True)
     ids = [number for number in found if vocabulary.words[number]][:limit]  # a shared file leaves rare words blank
-    counts, rows = (vocabulary.counts[ids].tolist(), tables.space.rows[ids]) if ids else ([], [])
+    counts, rows = (vocabulary.counts[ids].tolist(), shelf.get(Space).rows[ids]) if ids else ([], [])
     return [
-        Match(vocabulary.words[number], own if tables.counted else None, bool(row.max() >= 0), found[number])
+        Match(vocabulary.words[number], own if shelf.has_counts else None, bool(row.max() >= 0), found[number])
         for number, own, row in zip(ids, counts, rows, strict=True)
     ]
 
 
-def lookup(tables: Tables, word: str) -> int | None:
+def lookup(shelf: Shelf, word: str) -> int | None:
     """As it is spelled in the study, or as the recipe would spell it."""
-    found = tables.vocabulary.id_of(word)
-    return tables.vocabulary.id_of(Speller(tables.recipe)(word)) if found is None else found
+    found = shelf.get(Vocabulary).id_of(word)
+    return shelf.get(Vocabulary).id_of(shelf.speller(word)) if found is None else found
 
 
-def masking_note(tables: Tables, word: str) -> str:
-    times = tables.vocabulary.times_masked(word.strip())
+def spelled(shelf: Shelf, word: str) -> str:
+    """How the study spells the word, or would if it had it."""
+    found = lookup(shelf, word)
+    return shelf.speller(word) if found is None else shelf.get(Vocabulary).words[found]
+
+
+def masking_note(shelf: Shelf, word: str) -> str:
+    times = shelf.get(Vocabulary).times_masked(word.strip())
     return f"'{word}' was masked {plural(times, 'time')}, as a name, year, citation or pattern" if times else ""
 
 
-def require(tables: Tables, word: str) -> int:
+def require(shelf: Shelf, word: str) -> int:
     """Blind to case and diacritics where that leaves only one word."""
-    if (found := lookup(tables, word := str(word))) is not None:
+    if (found := lookup(shelf, word := str(word))) is not None:
         return found
-    if note := masking_note(tables, word):
+    if note := masking_note(shelf, word):
         raise SemdriftError(f"{note}; to study it, put it on the watch list or change the masking, and build again.")
-    matches = [match.word for match in search(tables, word, 5)]
+    matches = [match.word for match in search(shelf, word, 5)]
     alike = [match for match in matches if search_key(match) == search_key(word)]
     if len(alike) == 1:
-        return require(tables, alike[0])
+        return require(shelf, alike[0])
     fix = f"did you mean {', '.join(alike or matches)}?" if matches else "search for it in the explorer."
-    shared = ", which was shared without its rarest words" if tables.counted and not tables.has_text else ""
+    shared = ", which was shared without its rarest words" if shelf.has_counts and not shelf.has_text else ""
     raise SemdriftError(f"The word '{word}' is not in this study{shared}; {fix}")

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...errors import SemdriftError
-from ..corpus.tokens.spelling import Speller
 from ..measures.change import spread
 from ..measures.direction import pull, sign_test
 from ..plan.shifts import Shift
-from ..stages.shelf import Tables
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.vocabulary import Vocabulary
 from ..wording import plural
 from .change import lack_in
 from .plain import Row, columns_of, data_frame, figure, plain
-from .search import lookup
+from .search import lookup, spelled
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -84,7 +85,8 @@ class SignTest:
         if self.p is None or not self.hits_range:
             return "No shift can be tested." if self.shifts else "This study has no shifts."
         fewest, most = self.hits_range
-        runs = "" if self.runs < 2 else f"; {most} in every run" if fewest == most else f"; {fewest}–{most} by run"
+        by_run = f"; {most} in every run" if fewest == most else f"; {fewest}–{most} by run"
+        runs = by_run if self.runs > 1 else ""
         return f"{plural(self.hits, 'hit')} of {self.tested}, p = {self.p:.2g} ({self.label}){runs}"
 
     def rows(self) -> list[Row]:
@@ -123,28 +125,28 @@ class _Prediction(NamedTuple):
     role: str
 
 
-def run_sign_test(tables: Tables, shifts: Sequence[Shift], declared: Sequence[Shift]) -> SignTest:
-    made = {_prediction(tables, shift): shift for shift in declared}
-    asked = {_prediction(tables, shift) for shift in shifts}
-    dropped = {_spelled(tables, shift.word): shift for prediction, shift in made.items() if prediction not in asked}
+def run_sign_test(shelf: Shelf, shifts: Sequence[Shift], declared: Sequence[Shift]) -> SignTest:
+    made = {_prediction(shelf, shift): shift for shift in declared}
+    asked = {_prediction(shelf, shift) for shift in shifts}
+    dropped = {spelled(shelf, shift.word): shift for prediction, shift in made.items() if prediction not in asked}
 
     def status(shift: Shift) -> str:
         if shift.role == "exploratory":
             return "exploratory"
-        if _prediction(tables, shift) in made:
+        if _prediction(shelf, shift) in made:
             return "declared"
-        return "edited" if _spelled(tables, shift.word) in dropped else "added"
+        return "edited" if spelled(shelf, shift.word) in dropped else "added"
 
-    results = _each_once(tables, [measure_shift(tables, shift, status(shift)) for shift in shifts])
+    results = _each_once(shelf, [measure_shift(shelf, shift, status(shift)) for shift in shifts])
     tested = [result for result in results if result.is_counted]
     hits = sum(bool(result.hit) for result in tested)
     by_run = (np.array([result.run_deltas for result in tested]) > 0).sum(axis=0)
-    edited = [_spelled(tables, result.word) for result in results if result.status == "edited"]
+    edited = [spelled(shelf, result.word) for result in results if result.status == "edited"]
     late = {
         "added": sum(result.status == "added" and not result.role for result in results),
         "edited": len(edited),
         "removed": sum(
-            not shift.role and prediction not in asked and _spelled(tables, shift.word) not in edited
+            not shift.role and prediction not in asked and spelled(shelf, shift.word) not in edited
             for prediction, shift in made.items()
         ),
     }
@@ -153,38 +155,34 @@ def run_sign_test(tables: Tables, shifts: Sequence[Shift], declared: Sequence[Sh
         hits,
         len(tested),
         sign_test(hits, len(tested)),
-        tables.space.run_count,
+        shelf.get(Space).run_count,
         [int(by_run.min()), int(by_run.max())] if tested else None,
         f"{label} after the first build" if label else "all declared at the first build",
         results,
     )
 
 
-def _each_once(tables: Tables, results: list[ShiftResult]) -> list[ShiftResult]:
+def _each_once(shelf: Shelf, results: list[ShiftResult]) -> list[ShiftResult]:
     """A prediction counts once, however it is spelled, and whatever words it lists that play no part."""
     distinct: dict[_Prediction, ShiftResult] = {}
     for result in results:
         shift = result.shift
         if result.delta is not None:
             old, new = ([a.word for a in result.anchors if a.used and a.sense == sense] for sense in ("old", "new"))
-            targets = [tables.vocabulary.words[_target(tables, shift, era)[1]] for era in shift.eras(tables.names)]
+            found = (_target(shelf, shift, era) for era in shift.eras(shelf.names))
+            targets = [shelf.get(Vocabulary).words[target] for target in found if target is not None]
             shift = replace(shift, old_anchors=old, new_anchors=new, target_forms=targets)
-        first = distinct.setdefault(prediction := _prediction(tables, shift), result)
+        first = distinct.setdefault(prediction := _prediction(shelf, shift), result)
         if result.status == "declared" and first.status != "declared":
             distinct[prediction] = result
     return list(distinct.values())
 
 
-def _spelled(tables: Tables, word: str) -> str:
-    found = lookup(tables, word)
-    return Speller(tables.recipe)(word) if found is None else tables.vocabulary.words[found]
-
-
-def _prediction(tables: Tables, shift: Shift) -> _Prediction:
+def _prediction(shelf: Shelf, shift: Shift) -> _Prediction:
     lists = (shift.target_forms or [shift.word], shift.old_anchors, shift.new_anchors)
-    targets, old, new = (frozenset(_spelled(tables, word) for word in words) for words in lists)
+    targets, old, new = (frozenset(spelled(shelf, word) for word in words) for words in lists)
     try:
-        start, end = shift.eras(tables.names)
+        start, end = shift.eras(shelf.names)
     except SemdriftError:  # declared when the study had other eras
         return _Prediction(targets, old, new, (shift.start_era, shift.end_era), shift.role)
     if start > end:  # told backwards, it is the same prediction
@@ -192,25 +190,34 @@ def _prediction(tables: Tables, shift: Shift) -> _Prediction:
     return _Prediction(targets, old, new, (start, end), shift.role)
 
 
-def measure_shift(tables: Tables, shift: Shift, status: str) -> ShiftResult:
-    eras = shift.eras(tables.names)
-    sides = [_side(tables, shift, era, eras) for era in eras]
+def measure_shift(shelf: Shelf, shift: Shift, status: str) -> ShiftResult:
+    eras = shift.eras(shelf.names)
+    sides = [_side(shelf, shift, era, eras) for era in eras]
     anchors = [
         Anchor(
             word,
             sense,
-            [tables.names[era] for era in eras if _vector_id(tables, word, [era]) is None],
+            [shelf.names[era] for era in eras if _vector_id(shelf, word, [era]) is None],
             any(not isinstance(side, str) and word in getattr(side, sense) for side in sides),
         )
         for sense, words in (("old", shift.old_anchors), ("new", shift.new_anchors))
         for word in words
     ]
-    names = tables.names[eras[0]], tables.names[eras[1]]
-    forms = (lookup(tables, form) for form in (shift.word, *shift.target_forms))
-    form = next((tables.vocabulary.words[found] for found in forms if found is not None), "")
+    forms = (lookup(shelf, form) for form in (shift.word, *shift.target_forms))
+    form = next((shelf.get(Vocabulary).words[found] for found in forms if found is not None), "")
     published = float(shift.published_delta) if shift.published_delta else None
     result = ShiftResult(
-        shift.word, shift.old_sense, shift.new_sense, *names, shift.role, status, anchors, published, form, shift
+        word=shift.word,
+        old_sense=shift.old_sense,
+        new_sense=shift.new_sense,
+        start=shelf.names[eras[0]],
+        end=shelf.names[eras[1]],
+        role=shift.role,
+        status=status,
+        anchors=anchors,
+        published_delta=published,
+        form=form,
+        _shift=shift,
     )
     first, last = sides
     if isinstance(first, str) or isinstance(last, str):
@@ -220,8 +227,8 @@ def measure_shift(tables: Tables, shift: Shift, status: str) -> ShiftResult:
         early, late = first.pull(before, without), last.pull(after, without)
         return None if early is None or late is None else late - early
 
-    peers = _peers(tables, first, last)
-    before, after = (tables.space.vectors(side.era, np.r_[side.target, peers]) for side in (first, last))
+    peers = _peers(shelf, first, last)
+    before, after = (shelf.get(Space).vectors(side.era, np.r_[side.target, peers]) for side in (first, last))
     everyone = deltas(before, after)
     assert everyone is not None
     per_run, delta = everyone[0], float(everyone[0].mean())
@@ -241,52 +248,57 @@ def measure_shift(tables: Tables, shift: Shift, status: str) -> ShiftResult:
     )
 
 
-def pulls(tables: Tables, shift: Shift) -> dict[str, float | None]:
+def pulls(shelf: Shelf, shift: Shift) -> dict[str, float | None]:
     """The pull in every era, with the anchors that Δ uses, as far as each era has them."""
     found: dict[str, float | None] = {}
-    for era, name in enumerate(tables.names):
-        side = _side(tables, shift, era, shift.eras(tables.names))
-        per_run = None if isinstance(side, str) else side.pull(tables.space.vectors(era, [side.target]))
+    for era, name in enumerate(shelf.names):
+        side = _side(shelf, shift, era, shift.eras(shelf.names))
+        per_run = None if isinstance(side, str) else side.pull(shelf.get(Space).vectors(era, [side.target]))
         found[name] = None if per_run is None else figure(per_run.mean())
     return found
 
 
-def _vector_id(tables: Tables, word: str, eras: Sequence[int]) -> int | None:
-    found = lookup(tables, word)
-    return found if found is not None and tables.space.rows[found][list(eras)].min() >= 0 else None
+def _vector_id(shelf: Shelf, word: str, eras: Sequence[int]) -> int | None:
+    found = lookup(shelf, word)
+    return found if found is not None and shelf.get(Space).rows[found][list(eras)].min() >= 0 else None
 
 
-def _target(tables: Tables, shift: Shift, era: int) -> tuple[int, int]:
-    """The count and the id of the form that the era uses most."""
-    forms = [found for form in shift.target_forms or [shift.word] if (found := lookup(tables, form)) is not None]
-    return max(((int(tables.vocabulary.counts[form][era]), form) for form in forms), default=(0, 0))
+def _target(shelf: Shelf, shift: Shift, era: int) -> int | None:
+    """The form that the era uses most."""
+    forms = [found for form in shift.target_forms or [shift.word] if (found := lookup(shelf, form)) is not None]
+    if shelf.has_counts:
+        return max(forms, key=lambda form: (shelf.get(Vocabulary).counts[form][era], form), default=None)
+    rows = shelf.get(Space).rows
+    return min((form for form in forms if rows[form][era] >= 0), key=lambda form: rows[form][era], default=None)
 
 
-def _side(tables: Tables, shift: Shift, era: int, pair: tuple[int, int]) -> _Side | str:
+def _side(shelf: Shelf, shift: Shift, era: int, pair: tuple[int, int]) -> _Side | str:
     """Or why there is none."""
-    count, target = _target(tables, shift, era)
-    if lack := lack_in(tables, count):
-        return (
-            f"{shift.word} is {lack} in {tables.names[era]}" if count else f"{shift.word} is not in {tables.names[era]}"
-        )
-    needed = [era, *pair] if tables.recipe.anchors == "shared" else [era]
+    if (target := _target(shelf, shift, era)) is None:
+        return f"{shift.word} is not in {shelf.names[era]}"
+    if lack := lack_in(shelf, target, era, shelf.names[era]):
+        return f"{shift.word} is {lack}"
+    needed = [era, *pair] if shelf.recipe.anchors == "shared" else [era]
     senses = []
     for sense, words in (("old", shift.old_anchors), ("new", shift.new_anchors)):
-        ids = {found: word for word in words if (found := _vector_id(tables, word, needed)) is not None}
+        ids = {found: word for word in words if (found := _vector_id(shelf, word, needed)) is not None}
         if not ids:
-            return f"no anchor of the {sense} sense in {'both eras' if len(needed) > 1 else tables.names[era]}"
-        senses.append(dict(zip(ids.values(), tables.space.vectors(era, list(ids)), strict=True)))
+            return f"no anchor of the {sense} sense in {'both eras' if len(needed) > 1 else shelf.names[era]}"
+        senses.append(dict(zip(ids.values(), shelf.get(Space).vectors(era, list(ids)), strict=True)))
     return _Side(era, target, *senses)
 
 
-def _peers(tables: Tables, first: _Side, last: _Side) -> np.ndarray:
-    """The words nearest to the target in log count, in both eras, leaving out the shift's own."""
-    counts = tables.space.counts[:]
-    words = tables.space.ids(first.era)
-    before, after = counts[words, first.era], counts[words, last.era]
-    usable = tables.vocabulary.lexical[words] & (after > 0)
-    own = [first.target, last.target, *(lookup(tables, word) for word in {*first.old, *first.new})]
-    usable[[row for row in tables.space.rows[own][:, first.era] if row >= 0]] = False
-    distance = np.log(before[usable] / counts[first.target, first.era]) ** 2
-    distance += np.log(after[usable] / counts[last.target, last.era]) ** 2
-    return words[usable][np.argpartition(distance, min(PEERS, len(distance)) - 1)[:PEERS]]
+def _peers(shelf: Shelf, first: _Side, last: _Side) -> np.ndarray:
+    """The words nearest to the target in frequency, in both eras, leaving out the shift's own."""
+    space = shelf.get(Space)
+    rows, words = space.rows[:], space.ids(first.era)
+    own = [first.target, last.target, *(lookup(shelf, word) for word in {*first.old, *first.new})]
+    words = words[shelf.get(Vocabulary).lexical[words] & (rows[words, last.era] >= 0) & ~np.isin(words, own)]
+
+    def gaps(side: _Side) -> np.ndarray:
+        if shelf.has_counts:
+            return np.log(space.counts[:][words, side.era] / space.counts[side.target][side.era])
+        return (rows[words, side.era] - rows[side.target, side.era]).astype(float)
+
+    distance = gaps(first) ** 2 + gaps(last) ** 2
+    return words[np.argpartition(distance, min(PEERS, len(distance)) - 1)[:PEERS]]

@@ -1,11 +1,16 @@
 """A word's course through the eras: its frequency, its drift, and its path among its neighbours."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..measures.change import drift
-from ..stages.shelf import Tables
+from ..stages.neighbours import Neighbours
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.usage import Usage
+from ..stages.vocabulary import Vocabulary
 from .change import Change
 from .plain import Row, figure
 from .word import WordView
@@ -39,46 +44,49 @@ class Trajectory:
         ]
 
 
-def trajectory(tables: Tables, word: int, view: WordView) -> Trajectory:
-    rows = tables.space.rows[word]
+def trajectory(shelf: Shelf, word: int, view: WordView) -> Trajectory:
+    rows = shelf.get(Space).rows[word]
     present = np.flatnonzero(rows >= 0).tolist()
-    runs = {era: tables.space.vectors(era, [word])[0] for era in present}
+    runs = {era: shelf.get(Space).vectors(era, [word])[0] for era in present}
     from_first = {
         name: figure(drift(runs[present[0]], runs[era]).mean()) if era in runs else None
-        for era, name in enumerate(tables.names)
+        for era, name in enumerate(shelf.names)
     }
     measured = [step for step in view.steps if step.drift is not None]
     # Rare words drift more by noise alone, so steps are compared by excess where all of them have one.
     by_excess = all(step.excess is not None for step in measured)
+    path, around = _map(shelf, word, present)
     return Trajectory(
-        view.word,
-        {era.name: era.per_million for era in view.eras},
-        _by_year(tables, word),
-        from_first,
-        view.steps,
-        max(measured, key=lambda step: (step.excess if by_excess else step.drift) or 0, default=None),
-        *_map(tables, word, present),
+        word=view.word,
+        per_million={era.name: era.per_million for era in view.eras},
+        by_year=_by_year(shelf, word),
+        from_first=from_first,
+        steps=view.steps,
+        largest_step=max(measured, key=lambda step: (step.excess if by_excess else step.drift) or 0, default=None),
+        path=path,
+        around=around,
     )
 
 
-def _by_year(tables: Tables, word: int) -> dict[int, float]:
+def _by_year(shelf: Shelf, word: int) -> dict[int, float]:
     totals: dict[int, np.ndarray] = {}
-    for era in range(len(tables.eras) if tables.counted else 0):
-        usage, row = tables.usage(era), tables.space.rows[word][era]
-        if row >= 0 or not tables.vocabulary.counts[word][era]:
-            tokens = usage["year_tokens"][:]
-            counts = usage["year_counts"][row] if row >= 0 else 0 * tokens
-            for year, both in zip(usage["years"][:].tolist(), np.column_stack([counts, tokens]), strict=True):
+    for era in range(len(shelf.eras) if shelf.has_counts else 0):
+        usage, row = shelf.get(Usage, era), shelf.get(Space).rows[word][era]
+        if row >= 0 or not shelf.get(Vocabulary).counts[word][era]:
+            tokens = usage.tokens_by_year
+            counts = usage.uses_by_year(row) if row >= 0 else np.zeros_like(tokens)
+            for year, both in zip(usage.years.tolist(), np.column_stack([counts, tokens]), strict=True):
                 totals[year] = totals.get(year, 0) + both
     return {year: float(1e6 * count / tokens) for year, (count, tokens) in sorted(totals.items()) if tokens}
 
 
-def _map(tables: Tables, word: int, present: list[int]) -> tuple[list[Point], list[Point]]:
+def _map(shelf: Shelf, word: int, present: list[int]) -> tuple[list[Point], list[Point]]:
     """The first two principal components of the word's own vectors and its nearest neighbours'."""
-    space, chosen = tables.space, {}
-    lists = {era: tables.neighbours(era)["neighbours"][space.rows[word][era]]["word"].tolist() for era in present}
+    space, chosen = shelf.get(Space), {}
+    lists = {era: shelf.get(Neighbours, era).of(space.rows[word][era]).words for era in present}
+    some_eras = present[:: max(1, math.ceil(len(present) / _WORDS_ON_MAP))]
     for place in range(4):
-        for era in present[:: -(-len(present) // _WORDS_ON_MAP)] if present else []:
+        for era in some_eras:
             if place < len(lists[era]) and len(chosen) < _WORDS_ON_MAP:
                 chosen.setdefault(lists[era][place], era)
     items = [*((word, era) for era in present), *chosen.items()]
@@ -87,14 +95,14 @@ def _map(tables: Tables, word: int, present: list[int]) -> tuple[list[Point], li
     vectors = np.array([space.mean(era)[space.rows[item][era]] for item, era in items], np.float64)
     u, lengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     places = u[:, :2] * lengths[:2] * np.where(u[len(present) - 1, :2] >= u[0, :2], 1, -1)  # time runs up and right
-    labels = [*(tables.names[era] for era in present), *(tables.vocabulary.words[item] for item in chosen)]
+    labels = [*(shelf.names[era] for era in present), *(shelf.get(Vocabulary).words[item] for item in chosen)]
     points = [Point(label, *place) for label, place in zip(labels, places.tolist(), strict=True)]
     return points[: len(present)], points[len(present) :]
 
 
-def similarity(tables: Tables, word: int, other: int) -> dict[str, float | None]:
+def similarity(shelf: Shelf, word: int, other: int) -> dict[str, float | None]:
     """The cosine of two words in each era."""
     return {
-        name: figure(tables.space.mean(era)[a] @ tables.space.mean(era)[b]) if min(a, b) >= 0 else None
-        for era, (name, a, b) in enumerate(zip(tables.names, *tables.space.rows[[word, other]], strict=True))
+        name: figure(shelf.get(Space).mean(era)[a] @ shelf.get(Space).mean(era)[b]) if min(a, b) >= 0 else None
+        for era, (name, a, b) in enumerate(zip(shelf.names, *shelf.get(Space).rows[[word, other]], strict=True))
     }

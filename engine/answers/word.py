@@ -5,8 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..corpus.documents import public_name
-from ..stages.shelf import Tables
+from ..stages.neighbours import Nearest, Neighbours
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.usage import Usage
+from ..stages.vocabulary import Vocabulary
 from .change import Change, change_of, few_units_note, lack_in, meaning
 from .plain import Row, figure
 from .search import masking_note
@@ -60,77 +63,73 @@ class WordView:
         return [{"era": era.name, **vars(neighbour)} for era in self.eras for neighbour in era.neighbours]
 
 
-def word_view(tables: Tables, word: int, start: int, end: int) -> WordView:
-    text, rows = tables.vocabulary.words[word], tables.space.rows[word]
+def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
+    text, rows = shelf.get(Vocabulary).words[word], shelf.get(Space).rows[word]
     present = np.flatnonzero(rows >= 0).tolist()
-    lists = {era: tables.neighbours(era)["neighbours"][rows[era]] for era in present}
+    lists = {era: shelf.get(Neighbours, era).of(rows[era]) for era in present}
     eras = []
-    for era, count in enumerate(tables.vocabulary.counts[word].tolist()):
-        tokens, has_vector = tables.eras[era].tokens, era in lists
+    for era, count in enumerate(shelf.get(Vocabulary).counts[word].tolist()):
+        tokens, has_vector = shelf.eras[era].tokens, era in lists
         eras.append(
             WordInEra(
-                tables.names[era],
+                shelf.names[era],
                 count if tokens else None,
                 figure(1e6 * count / tokens) if tokens else None,
-                lack_in(tables, count),
-                _neighbours(tables, lists, era) if has_vector else [],
-                phrases_of(tables, word, era),
+                lack_in(shelf, word, era),
+                _neighbours(shelf, lists, era) if has_vector else [],
+                phrases_of(shelf, word, era),
             )
         )
-    change = change_of(tables, word, start, end)
+    change = change_of(shelf, word, start, end)
     span = [present[0], present[-1]] if len(present) > 1 else []
-    warnings = [*_concentration(tables, word, eras), *_rate_change(eras[start], eras[end])]
-    warnings += [note for note in [few_units_note(tables, start, end)] if note]
+    warnings = [*_concentration(shelf, word, eras), *_rate_change(eras[start], eras[end])]
+    warnings += [note for note in [few_units_note(shelf, start, end)] if note]
     return WordView(
-        text,
-        change_of(tables, word, *span).drift if span else None,
-        [tables.names[era] for era in span],
-        change,
-        meaning(tables, change),
-        [change_of(tables, word, *step) for step in pairwise(range(len(eras)))],
-        tables.space.run_count,
-        eras,
-        warnings,
-        masking_note(tables, text),
+        word=text,
+        drift=change_of(shelf, word, *span).drift if span else None,
+        drift_eras=[shelf.names[era] for era in span],
+        change=change,
+        meaning=meaning(shelf, change),
+        steps=[change_of(shelf, word, *step) for step in pairwise(range(len(eras)))],
+        runs=shelf.get(Space).run_count,
+        eras=eras,
+        warnings=warnings,
+        masking=masking_note(shelf, text),
     )
 
 
-def _neighbours(tables: Tables, lists: dict[int, np.ndarray], era: int) -> list[Neighbour]:
+def _neighbours(shelf: Shelf, lists: dict[int, Nearest], era: int) -> list[Neighbour]:
     own = lists[era]
     earlier, later = max((e for e in lists if e < era), default=era), min((e for e in lists if e > era), default=era)
-    before, after = (set(lists[other]["word"].tolist()) for other in (earlier, later))
+    before, after = (set(lists[other].words) for other in (earlier, later))
     if len(lists) == 1:  # with a vector in this era alone, its neighbours are here only
         before = after = set()
-    counts = tables.vocabulary.counts[own["word"]][:, era].tolist() if tables.counted else [None] * len(own)
+    counts = shelf.get(Vocabulary).counts[own.words][:, era].tolist() if shelf.has_counts else [None] * len(own.words)
     return [
-        Neighbour(tables.vocabulary.words[word], figure(cosine), count, runs, word not in before, word not in after)
-        for (word, cosine, runs), count in zip(own.tolist(), counts, strict=True)
+        Neighbour(shelf.get(Vocabulary).words[word], figure(cosine), count, runs, word not in before, word not in after)
+        for word, cosine, runs, count in zip(*own, counts, strict=True)
     ]
 
 
-def phrases_of(tables: Tables, word: int, era: int) -> list[Phrase]:
-    if not tables.counted or (row := tables.space.rows[word][era]) < 0:
+def phrases_of(shelf: Shelf, word: int, era: int) -> list[Phrase]:
+    if not shelf.has_counts or (row := shelf.get(Space).rows[word][era]) < 0:
         return []
-    words, phrases = tables.vocabulary.words, []
-    for code, count in tables.usage(era)["phrases"][row].tolist():
-        if count > 1:
-            pair = [words[int(tables.vocabulary.era_ids(era)[code // 2])], words[word]]
-            phrases.append(Phrase(" ".join(pair[::-1] if code % 2 else pair), count))
+    vocabulary, phrases = shelf.get(Vocabulary), []
+    for partner in shelf.get(Usage, era).partners(row):
+        own, other = vocabulary.words[word], vocabulary.words[int(vocabulary.era_ids(era)[partner.word])]
+        phrases.append(Phrase(f"{own} {other}" if partner.follows else f"{other} {own}", partner.times))
     return list(dict.fromkeys(phrases))
 
 
-def _concentration(tables: Tables, word: int, eras: list[WordInEra]) -> list[str]:
+def _concentration(shelf: Shelf, word: int, eras: list[WordInEra]) -> list[str]:
     warnings = []
     for era, own in enumerate(eras):
         if own.lack or not own.count or own.count < _FEWEST_TO_WARN:
             continue
-        usage = tables.usage(era)
-        unit, uses = usage["top_unit"][tables.space.rows[word][era]].tolist()
-        share_of_text = usage["unit_tokens"][unit] / tables.eras[era].tokens
-        if uses / own.count >= max(UNIT_SHARE, 1.5 * share_of_text):
-            warnings.append(
-                f"{public_name(usage.lines('unit_names')[unit])} has {uses / own.count:.0%} of its uses in {own.name}."
-            )
+        unit = shelf.get(Usage, era).heaviest_unit(shelf.get(Space).rows[word][era])
+        share_of_text = unit.tokens / (shelf.eras[era].tokens or 1)
+        if unit.uses / own.count >= max(UNIT_SHARE, 1.5 * share_of_text):
+            warnings.append(f"{unit.name} has {unit.uses / own.count:.0%} of its uses in {own.name}.")
         if own.phrases and (share := own.phrases[0].count / own.count) >= PHRASE_SHARE:
             warnings.append(f"“{own.phrases[0].text}” makes up {share:.0%} of its uses in {own.name}.")
     return warnings[::-1]

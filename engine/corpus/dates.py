@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from ...errors import SemdriftError
+
 _PLAIN = re.compile(r"(?:c\.?|ca\.?)?\s*(?:ad\s*)?(-?\d{1,4})(?:[.,]0{1,2})?\s*(b\.?c\.?e?\.?|c\.?e\.?|a\.?d\.?)?")
 _GROUPED = re.compile(r"([12])[,. '\u00a0\u202f](\d{3})(?:[.,]0+)?")
 _COMPACT = r"(1\d{3}|20\d\d)(?:(?:0[1-9]|1[0-2])[0-3]\d)?"
@@ -29,6 +31,16 @@ def year_of(date: str) -> int | None:
     if found := _YEAR.search(text) or re.match(r"(\d{4})-\d\d-\d\d", text):
         return int(found[1])
     raise ValueError(date)
+
+
+def dated(date: str, place: str) -> int | None:
+    """`place` says where the date stands."""
+    try:
+        return year_of(date)
+    except ValueError:
+        raise SemdriftError(
+            f"The date '{date[:40]}' in {place} has no clear year; write the year in full, as in 1987 or 1987-03-04."
+        ) from None
 
 
 def year_in_path(path: str) -> int | None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ...errors import SemdriftError, UsageError, explained
+from .kinds import KINDS
 
 # Compressed input may grow to this many times its size, plus the allowance. Real text grows 3 to 15 times.
 EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20
@@ -19,13 +20,6 @@ EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20
 _SAMPLE = 16 << 20  # bytes that an encoding is judged by
 _PIECE = 1 << 20  # characters handled at once
 _CODECS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_KINDS = {
-    **dict.fromkeys(["", ".txt", ".text", ".md", ".tok"], "text"),
-    **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"], "table"),
-    **dict.fromkeys([".vec", ".bin", ".w2v"], "vectors"),
-    **dict.fromkeys([".zip", ".tar"], "archive"),
-    ".conllu": "conllu",
-}
 
 
 class NotTextError(SemdriftError):
@@ -51,7 +45,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 
 def kind_of(name: str) -> str | None:
-    return _KINDS.get(split_name(name)[1])
+    return KINDS.get(split_name(name)[1])
 
 
 def _problem(name: str) -> str:

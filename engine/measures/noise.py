@@ -29,6 +29,11 @@ def noise_floor(
     return floor, floor * np.exp(BAND * deviation)
 
 
+def excess(drift: np.ndarray, floor: np.ndarray) -> np.ndarray:
+    """drift − the noise floor."""
+    return drift - floor
+
+
 def verdicts(drift: np.ndarray, band: np.ndarray, q: np.ndarray) -> np.ndarray:
     """moved: q ≤ .05 and drift above the band. slight: q ≤ .05 only. noise: q > .05. untested: no q."""
     return np.select([np.isnan(q), q > ALPHA, drift > band], [UNTESTED, NOISE, MOVED], SLIGHT)

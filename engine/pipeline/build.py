@@ -9,28 +9,30 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
 from ...cache.fingerprint import fingerprint
-from ...cache.housekeeping import stage_folders
 from ...cache.locks import sweep_workbenches, workbench
-from ...cache.manifests import replace_manifest, store_of, study_lock, tidy_name, write_manifest
-from ...cache.stages import Stage, StageWriter
+from ...cache.manifests import replace_manifest, study_lock, tidy_name, write_manifest
 from ...errors import SemdriftError, UsageError
 from ..corpus.eras.sorting import count_reasons, describe_skipped
 from ..plan.identity import Identity
-from ..plan.manifest import RULES, Kind, Manifest, existing_manifest, load_manifest
+from ..plan.manifest import RULES, Manifest, existing_manifest, load_manifest
 from ..plan.plan import Origin, Plan
 from ..plan.recipe import Recipe
 from ..plan.study_file import DEMO
 from ..progress import Monitor
-from ..stages.space import find_landmarks
-from ..stages.tokens import EraText
-from ..stages.vocabulary import Vocabulary, write_vocabulary
+from ..stages.catalogue import TABLES
+from ..stages.imported import Imported
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.text import Text
+from ..stages.vectors import Vectors
+from ..stages.vocabulary import Vocabulary
 from ..study.declarations import declare
 from ..study.notebook import claim_notebook, notebook_owner
 from ..study.study import Study
-from ..training.trainers import check_trainer
-from . import machine as resources
-from .runner import Pipeline, vocabulary_key
-from .texts import Prepared, prepare
+from ..study.upkeep import is_whole
+from . import machine
+from .runner import Runner, keys_of
+from .texts import read_texts
 
 MOST_JOBS = 1024
 
@@ -55,42 +57,37 @@ def build(
 
     with workbench() as bench:
         if plan.origin is not Origin.DATAFRAME:
-            resources.check_disk(3 * plan.source.size(), bench)
-        prepared = prepare(plan, bench, monitor, jobs)
-        corpus = replace(corpus, sample=prepared.sample)
-        if prepared.is_vectors:
-            plan = replace(plan, recipe=plan.recipe.for_vectors(prepared.stages[0].info["dimensions"]))
-        vocabulary = _validate(plan, prepared, bench)
+            machine.check_disk(3 * plan.source.size(), bench)
+        texts = read_texts(plan, bench, monitor, jobs)
+        shelf = texts.shelf
+        plan, corpus = replace(plan, recipe=shelf.recipe), replace(corpus, sample=texts.sample)
+        _validate(plan, shelf, bench)
         wait = cache(lambda: monitor.note(f"Waiting for another build of '{plan.name}'."))
         with study_lock(plan.name, lambda: (wait(), monitor.tick())):
             old = existing_manifest(plan.name)
             if old and not corpus.is_same(old.corpus) and not force:
                 raise _name_taken(old)
-            for note in prepared.notes:
+            for note in texts.notes:
                 monitor.note(note)
-            monitor.note(f"Eras: {', '.join(prepared.keys)}{describe_skipped(prepared.skipped)}.")
+            monitor.note(f"Eras: {', '.join(shelf.names)}{describe_skipped(texts.skipped)}.")
             if replacement := _replacement(old, plan, corpus):
                 monitor.note(replacement)
             sweep_workbenches()
-            keys = [*prepared.keys.values(), vocabulary_key(prepared.keys.values())]
-            for key, stage in zip(keys, [*prepared.stages, vocabulary], strict=True):
-                if stage.folder.parent == bench:
-                    store_of().adopt(key, stage)
-            pipeline = Pipeline(store_of(), bench, prepared.keys, plan.recipe, monitor)
-            tables = pipeline.run(jobs, cluster)
+            shelf.store_held()
+            keys = Runner(shelf, bench, monitor, jobs, cluster).run(TABLES)
             notebook = claim_notebook(plan.name, corpus, old)
             manifest = Manifest(
                 plan=plan,
-                kind=Kind.VECTORS if prepared.is_vectors else Kind.TEXT,
+                kind=shelf.kind,
                 corpus=corpus,
                 signature=signature,
-                eras=tables.eras,
-                skipped=count_reasons(prepared.skipped),
+                eras=shelf.eras,
+                skipped=count_reasons(texts.skipped),
                 declared=declare(plan, corpus, notebook, old),
                 notebook=notebook,
                 versions=_versions(plan.recipe),
-                keys=dict(tables.keys),
-                stages=pipeline.stages,
+                keys=keys,
+                stages=sorted(set(keys.values())),
             )
             (replace_manifest if replacement else write_manifest)(manifest.as_record())
     return Study(load_manifest(plan.name), notice=replacement)
@@ -130,9 +127,10 @@ def _name_taken(old: Manifest) -> SemdriftError:
 def _is_current(old: Manifest, plan: Plan, corpus: Identity) -> bool:
     if old.prefix or old.rules != RULES or old.corpus.content != corpus.content or old.differences(plan):
         return False
-    folders = stage_folders(old.as_record())
-    complete = all(any(folder.name.startswith(key) for folder in folders) for key in old.stages)
-    return complete and all(Stage(folder).is_sound() for folder in folders)
+    shelf = Shelf.of(old)
+    sources = {name: key for name, key in old.keys.items() if name.startswith((Text.name, Imported.name))}
+    as_now = Shelf(shelf.store, shelf.recipe, shelf.kind, shelf.eras, sources)
+    return is_whole(old) and keys_of(as_now, TABLES) == old.keys  # a newer table or version would change them
 
 
 def _reopened(old: Manifest, plan: Plan, corpus: Identity, signature: str) -> Study:
@@ -164,16 +162,14 @@ def _replacement(old: Manifest | None, plan: Plan, corpus: Identity) -> str:
     )
 
 
-def _validate(plan: Plan, prepared: Prepared, bench: Path) -> Stage:
-    """Every refusal comes before the cache is touched. Returns the vocabulary, which the checks needed."""
-    if not prepared.is_vectors:
-        check_trainer(plan.recipe.trainer)
+def _validate(plan: Plan, shelf: Shelf, bench: Path) -> None:
+    """Every refusal that the text alone decides comes before the cache is touched."""
     for shift in plan.shifts:
-        shift.eras(list(prepared.keys))
-    write_vocabulary(writer := StageWriter(bench), [EraText(stage) for stage in prepared.stages])
-    vocabulary = Vocabulary(stage := writer.seal())
-    find_landmarks(vocabulary.counts[:], vocabulary.lexical, plan.recipe)
-    return stage
+        shift.eras(shelf.names)
+    if not shelf.stage(Vocabulary).is_sound():
+        shelf.hold(Vocabulary, (), shelf.drafted(Vocabulary, (), bench))
+    for table in (Vectors, Space):
+        table.check(shelf.afresh())
 
 
 def _versions(recipe: Recipe) -> dict[str, str]:

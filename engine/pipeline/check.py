@@ -9,22 +9,30 @@ import numpy as np
 from ...cache.locks import workbench
 from ...cache.stages import Store
 from ...errors import SemdriftError
+from ..answers.figures import figures_of
 from ..answers.plain import Row, plain
 from ..answers.ranking import RankingOptions, rank
 from ..corpus.tokens.spelling import is_lexical
 from ..measures.agreement import average_precision, spearman
 from ..measures.change import drift
 from ..measures.noise import ALPHA, MOVED
+from ..plan.manifest import Kind, Manifest, label
 from ..progress import Monitor
-from ..stages.dealt import blocks, deal, write_hand
-from ..stages.pair import context_test
-from ..stages.shelf import Tables
-from ..stages.tokens import EraText
-from ..study.study import Study
-from ..training.trainers import random_for
+from ..randomness import random_for
+from ..stages.contexts import p_values
+from ..stages.dealt import Dealt, blocks, deal, write_hand
+from ..stages.index import Index
+from ..stages.pair import Pair
+from ..stages.shelf import Shelf
+from ..stages.space import Control, Space
+from ..stages.text import Text
+from ..stages.tokens import Tokens
+from ..stages.vectors import Vectors
+from ..stages.vocabulary import Vocabulary
 from .planting import SHARES, THINNINGS, Planting, choose, write_planted
-from .runner import Pipeline
+from .runner import Runner
 
+_NEEDED = (Vocabulary, Index, Dealt, Vectors, Space, Control, Pair)  # for verdicts
 _BANDS = ((0, 100, "under 100"), (100, 300, "100 to 299"), (300, np.inf, "300 or more"))
 
 
@@ -66,10 +74,10 @@ class Check:
         return plain(self.groups)
 
 
-def check(study: Study, monitor: Monitor, jobs: int | None = None, seed: int = 1) -> Check:
+def check(manifest: Manifest, monitor: Monitor, jobs: int | None = None, seed: int = 1) -> Check:
     """Uses the text of the first and last eras, so that the dealt eras are of the size that the study compares."""
     with workbench() as bench:
-        trial = Trial(study, bench, monitor, jobs, seed)
+        trial = Trial(manifest, bench, monitor, jobs, seed)
         monitor.note("First build: whole units dealt at random.")
         unchanged = trial.unchanged()
         monitor.note("Second build: documents dealt at random, with changes planted.")
@@ -77,74 +85,80 @@ def check(study: Study, monitor: Monitor, jobs: int | None = None, seed: int = 1
 
 
 class Trial:
-    def __init__(self, study: Study, bench: Path, monitor: Monitor, jobs: int | None, seed: int) -> None:
-        if not study.tables.has_text:
-            raise SemdriftError("A check is unavailable: this study has no text; build it from its corpus first.")
+    def __init__(self, manifest: Manifest, bench: Path, monitor: Monitor, jobs: int | None, seed: int) -> None:
+        self._real = real = Shelf.of(manifest).afresh(monitor.tick)
+        if reason := real.why_not(Text):
+            raise SemdriftError(f"A check is unavailable: {reason}.")
         self._bench, self._monitor, self._jobs, self._store = bench, monitor, jobs, Store(bench / "stages")
-        self._recipe = replace(study.recipe, controls=max(1, study.recipe.controls), seed=study.recipe.seed + seed)
-        self._seed, self._random, self._study = seed, random_for("check", seed), study
-        self._eras = [study.tables.eras[era] for era in (0, len(study.eras) - 1)]
-        self._texts = [study.tables.text(era) for era in (0, len(study.eras) - 1)]
+        self._recipe = replace(real.recipe, controls=max(1, real.recipe.controls), seed=real.recipe.seed + seed)
+        self._seed, self._random = seed, random_for("check", seed)
+        self._ends = [0, len(real.eras) - 1]
+        self._eras = [real.eras[era] for era in self._ends]
 
     def _deal(self, by: str) -> list[str]:
-        """Two text stages, of whole units or of single documents. What is dealt whole is one witness."""
-        cut, vocabulary = blocks(self._texts), self._study.tables.vocabulary
+        """Two eras' tokens, of whole units or of single documents. What is dealt whole is one witness."""
+        cut = blocks([self._real.get(Text, era) for era in self._ends])
         cut["unit"] = cut[by]
         hands = deal(np.bincount(cut["unit"], cut["size"]), [1, 1], random_for("deal", self._seed))[cut["unit"]]
-        ids, words = [vocabulary.era_ids(era) for era in (0, len(self._study.eras) - 1)], vocabulary.words.first()
-        write = partial(write_hand, texts=self._texts, shared_ids=ids, words=words, tick=self._monitor.tick)
         for hand in (0, 1):
-            self._store.ensure(f"{by}-{hand}", self._bench, partial(write, hand=cut[hands == hand]))
+            write = partial(write_hand, shelf=self._real, eras=self._ends, hand=cut[hands == hand])
+            self._store.ensure(f"{by}-{hand}", self._bench, write)
         return [f"{by}-0", f"{by}-1"]
 
-    def _build(self, first: str, second: str) -> Tables:
-        pipeline = Pipeline(self._store, self._bench, {"first": first, "second": second}, self._recipe, self._monitor)
-        return pipeline.run(self._jobs, pairs_only=True)
+    def _build(self, first: str, second: str) -> Shelf:
+        eras = [Tokens(self._store[key]).as_era(name) for name, key in (("first", first), ("second", second))]
+        keys = {label(Text.name, (0,)): first, label(Text.name, (1,)): second}
+        shelf = Shelf(self._store, self._recipe, Kind.TEXT, eras, keys)
+        shelf.make(Vocabulary, (), self._bench)
+        Runner(shelf, self._bench, self._monitor, self._jobs).run(_NEEDED)
+        return shelf.afresh(self._monitor.tick)
 
     def unchanged(self) -> Unchanged:
-        tables = self._build(*self._deal("unit"))
-        words, table = tables.pair(0, 1)["words"][:], tables.pair(0, 1)["table"][:]
+        shelf = self._build(*self._deal("unit"))
+        figures = figures_of(shelf, 0, 1)
         return Unchanged(
-            len(words),
-            int(np.sum(table["verdict"] == MOVED)),
-            None if tables.why_untested(0, 1) or not len(words) else float(np.mean(table["p"] < ALPHA)),
-            spearman(table["drift"] - table["noise_floor"], tables.vocabulary.counts[words].sum(axis=1)),
+            words=len(figures.words),
+            moved=int(np.sum(figures.verdicts == MOVED)),
+            p_below_05=None if figures.untested or not len(figures.words) else float(np.mean(figures["p"] < ALPHA)),
+            excess_with_frequency=spearman(
+                figures["excess"], shelf.get(Vocabulary).counts[:][figures.words].sum(axis=1)
+            ),
         )
 
     def planted(self, unchanged: Unchanged) -> Check:
         keys = self._deal("document")
-        first, second = (EraText(self._store[key]) for key in keys)
+        first, second = (Tokens(self._store[key]) for key in keys)
         words, in_first = second.words.first(), dict(zip(first.words.first(), first.counts.tolist(), strict=True))
         first_counts = np.array([in_first.get(word, 0) for word in words])
         usable = np.array(list(map(is_lexical, words)))
         planting = choose(first_counts, second.counts, usable, self._recipe.rank_min_count, self._random)
         write = partial(write_planted, text=second, planting=planting, random=self._random, tick=self._monitor.tick)
         self._store.ensure("planted", self._bench, write)
-        tables = self._build(keys[0], "planted")
+        shelf = self._build(keys[0], "planted")
 
-        ranked, table = tables.pair(0, 1)["words"][:], tables.pair(0, 1)["table"][:]
-        ids = tables.vocabulary.ids_of(words)
-        targets, moved = ids[list(planting.shifted)], ranked[table["verdict"] == MOVED]
-        one_run = drift(*(tables.space.vectors(era, ranked)[:, 0] for era in (0, 1)))
+        figures = figures_of(shelf, 0, 1)
+        ranked, ids = figures.words, shelf.get(Vocabulary).ids_of(words)
+        targets, moved = ids[list(planting.shifted)], ranked[figures.verdicts == MOVED]
+        one_run = drift(*(shelf.get(Space).vectors(era, ranked)[:, 0] for era in (0, 1)))
         found = int(np.isin(targets, moved).sum())
         groups = []
         for (change, uses), members in _groups(planting, second.counts).items():
             own = ids[members]
-            p = None if tables.why_untested(0, 1) else context_test(tables, own, 0, 1, self._monitor.tick)
+            p = None if figures.untested else p_values(shelf, own, 0, 1)
             tally = len(own), int(np.isin(own, ranked).sum()), int(np.isin(own, moved).sum())
             groups.append(Group(change, uses, *tally, None if p is None else int(np.sum(p < ALPHA))))
         return Check(
-            [era.name for era in self._eras],
-            sum(era.documents or 0 for era in self._eras),
-            sum(era.units or 0 for era in self._eras),
-            tables.why_untested(0, 1),
-            unchanged,
-            len(targets),
-            found,
-            len(moved) - found,
-            average_precision(np.isin(rank(tables, RankingOptions(0, 1), ()).ids, targets)),
-            average_precision(np.isin(ranked[np.argsort(-one_run)], targets)),
-            groups,
+            eras=[era.name for era in self._eras],
+            documents=sum(era.documents or 0 for era in self._eras),
+            units=sum(era.units or 0 for era in self._eras),
+            untested=figures.untested,
+            unchanged=unchanged,
+            planted=len(targets),
+            found=found,
+            false_alarms=len(moved) - found,
+            average_precision=average_precision(np.isin(rank(shelf, RankingOptions(0, 1), ()).ids, targets)),
+            plain_average_precision=average_precision(np.isin(ranked[np.argsort(-one_run)], targets)),
+            groups=groups,
         )
 
 

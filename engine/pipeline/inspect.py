@@ -5,13 +5,14 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...cache.stages import Stage
 from ...errors import writing
 from ..corpus.documents import Skipped
 from ..plan.plan import Plan
 from ..progress import Monitor
-from ..stages.tokens import UNDATED, EraText
-from .texts import prepare
+from ..stages.imported import Imported
+from ..stages.shelf import Shelf
+from ..stages.text import UNDATED, Text
+from .texts import Texts, read_texts
 
 
 @dataclass(frozen=True)
@@ -37,28 +38,29 @@ class Inspection:
 def inspect(plan: Plan, top: int, monitor: Monitor) -> Inspection:
     """With the `top` most frequent words of each era and masked forms, or all if that is 0."""
     with writing(Path(tempfile.gettempdir())), tempfile.TemporaryDirectory(prefix="semdrift-") as folder:
-        prepared = prepare(plan, Path(folder), monitor, None)
-        masked, tags = Counter[str](), Counter[str]()
-        for stage in prepared.stages:
-            masked.update(EraText(stage).masked)
-            tags.update(stage.info.get("tags", {}))
-        eras = [_contents(*era, plan, top) for era in zip(prepared.keys, prepared.stages, strict=True)]
+        return _inspection(read_texts(plan, Path(folder), monitor, None), top or None)
+
+
+def _inspection(texts: Texts, top: int | None) -> Inspection:
+    shelf, masked, tags = texts.shelf.afresh(), Counter[str](), Counter[str]()
+    for era in Text.parts(shelf):
+        masked.update(shelf.get(Text, *era).masked)
+        tags.update(shelf.get(Text, *era).tags)
     frequent = {tag: count for tag, count in tags.most_common(10) if count > 2}
-    return Inspection(eras, prepared.skipped, dict(masked.most_common(top or None)), frequent, prepared.notes)
+    eras = [_contents(shelf, era, top) for (era,) in shelf.each_era()]
+    return Inspection(eras, texts.skipped, dict(masked.most_common(top)), frequent, texts.notes)
 
 
-def _contents(name: str, stage: Stage, plan: Plan, top: int) -> EraContents:
-    text, info = EraText(stage), stage.info
-    words = text.words.first(top or None)
-    if info["tokens"] is None:
-        return EraContents(name, None, None, None, len(text.counts), None, dict.fromkeys(words))
+def _contents(shelf: Shelf, era: int, top: int | None) -> EraContents:
+    sizes = shelf.eras[era]._asdict()
+    if not shelf.has_text:
+        words = shelf.get(Imported, era).words
+        return EraContents(**sizes, vocabulary=len(words), years=None, words=dict.fromkeys(words.first(top)))
+    text = shelf.get(Text, era)
     years = text.years[text.years != UNDATED]
     return EraContents(
-        name,
-        info["documents"],
-        info["units"],
-        info["tokens"],
-        text.frequent(plan.recipe.min_count),
-        years[[0, -1]].tolist() if len(years) else None,
-        dict(zip(words, text.counts.tolist(), strict=False)),
+        **sizes,
+        vocabulary=text.frequent(shelf.recipe.min_count),
+        years=years[[0, -1]].tolist() if len(years) else None,
+        words=dict(zip(text.words.first(top), text.counts.tolist(), strict=False)),
     )

@@ -1,33 +1,24 @@
-"""What a build will cost, and what the machine has. Times are rough: progress corrects them as it goes."""
+"""What the machine has: cores, memory and disk."""
 
 import shutil
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ...cache.paths import CACHE_FIX, cache_folder
 from ...errors import SemdriftError
-from ..plan.recipe import Recipe
+from ..stages.shelf import Shelf
+from ..stages.vocabulary import Vocabulary
 from ..wording import size_text
 
 
-def training_seconds(tokens: int, recipe: Recipe) -> float:
-    rows = 2 * recipe.negative + recipe.window + 4
-    seconds = tokens * recipe.epochs * recipe.dimensions * rows * 1e-10 * (0.5 if 0 < recipe.sample < 3e-4 else 1)
-    return seconds * (1.5 if recipe.model == "fasttext" else 1) * (18 if recipe.trainer == "gensim" else 1)
-
-
-def neighbour_seconds(words: int, recipe: Recipe) -> float:
-    return words**2 * recipe.dimensions * (recipe.runs + 1) * 2e-11
-
-
-def text_seconds(tokens: int) -> float:
-    """For one pass of indexing or of the permutation test."""
-    return tokens * 3e-7
-
-
-def training_memory(tokens: int, words: int, recipe: Recipe) -> float:
-    return 150e6 + 8 * tokens + 4 * words * recipe.dimensions * (10 if recipe.model == "fasttext" else recipe.runs + 3)
+def _job_memory(shelf: Shelf) -> float:
+    """For a training on the largest era."""
+    recipe, counts = shelf.recipe, shelf.afresh().get(Vocabulary).counts[:]
+    words, copies = (
+        (counts >= recipe.min_count).sum(axis=0).max(),
+        10 if recipe.model == "fasttext" else recipe.runs + 3,
+    )
+    return 150e6 + 8 * max(era.tokens or 0 for era in shelf.eras) + 4 * int(words) * recipe.dimensions * copies
 
 
 def usable_cores() -> int:
@@ -50,8 +41,8 @@ def _free_memory() -> float:
     return min(limits)
 
 
-def default_jobs(memory_per_job: Sequence[float]) -> int:
-    return max(1, min(usable_cores(), int(0.8 * _free_memory() / max(memory_per_job))))
+def default_jobs(shelf: Shelf) -> int:
+    return max(1, min(usable_cores(), int(0.8 * _free_memory() / _job_memory(shelf))))
 
 
 def check_disk(needed: float, folder: Path) -> None:

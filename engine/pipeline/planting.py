@@ -7,7 +7,7 @@ import numpy as np
 
 from ...cache.stages import StageWriter
 from ..ranges import batches
-from ..stages.tokens import CHUNK, EraText, TextWriter
+from ..stages.tokens import CHUNK, Tokens, TokenWriter
 
 SHARES = (0.25, 0.5, 1.0)
 THINNINGS = (5, 50)
@@ -28,7 +28,7 @@ def choose(
     first_counts: np.ndarray, counts: np.ndarray, usable: np.ndarray, fewest: int, random: np.random.Generator
 ) -> Planting:
     """`fewest` is the count that a word needs to be ranked."""
-    smaller = np.minimum(first_counts, counts) * usable
+    smaller = np.where(usable, np.minimum(first_counts, counts), 0)
     smaller[: int(_SPARED * np.count_nonzero(smaller >= FEWEST_USES))] = 0
     free = dict.fromkeys(random.permutation(np.flatnonzero(smaller >= max(FEWEST_USES, fewest))).tolist())
     targets = min(TARGETS, len(free) // 8)
@@ -51,7 +51,7 @@ def choose(
 
 
 def write_planted(
-    stage: StageWriter, text: EraText, planting: Planting, random: np.random.Generator, tick: Callable[[], None]
+    stage: StageWriter, text: Tokens, planting: Planting, random: np.random.Generator, tick: Callable[[], None]
 ) -> None:
     """A target loses a share of its uses and takes over as many of its donor's, so its frequency stays."""
     ids = np.array(text.ids[:])
@@ -67,7 +67,7 @@ def write_planted(
     for word, times in planting.thinned.items():
         ids[some_uses(word, text.counts[word] - text.counts[word] // times)] = -1
     kept_before = np.r_[0, np.cumsum(ids >= 0)]
-    writer, starts, ids = TextWriter(stage), kept_before[text.sentence_starts], ids[ids >= 0]
+    writer, starts, ids = TokenWriter(stage), kept_before[text.sentence_starts], ids[ids >= 0]
     for first, end in batches(starts, CHUNK):
         writer.add(ids[starts[first] : starts[end]], np.diff(starts[first : end + 1]))
     writer.finish(text.words.first(), np.diff(kept_before[text.document_starts]), text.units)

@@ -1,57 +1,61 @@
-"""The first half of a build, which `inspect` shares: read and tokenise. It adds nothing to the cache."""
+"""Reading and tokenising a corpus, which a build and `inspect` both begin with. It adds nothing to the cache."""
 
+import signal
 import sys
 from contextlib import redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...cache.fingerprint import file_hash
 from ...cache.manifests import store_of
-from ...cache.stages import Stage, StageWriter, stage_key
+from ...cache.stages import Stage, StageWriter
 from ...errors import SemdriftError
 from ..corpus.documents import Skipped
-from ..corpus.eras.sorting import Survey, survey
+from ..corpus.eras.sorting import SortedCorpus, sort_into_eras
 from ..corpus.tokens.spelling import Speller
 from ..corpus.tokens.tokeniser import LONGEST_TOKEN
 from ..plan.identity import sample_of
+from ..plan.manifest import Era, Kind, label
 from ..plan.plan import Plan
-from ..plan.recipe import METHOD
 from ..progress import Monitor
-from ..stages.imported import write_imported
-from ..stages.text import EncodingJob, encode_era
+from ..stages.imported import Imported, imported_key, write_imported
+from ..stages.shelf import Shelf
+from ..stages.text import Text, TextJob
 from .machine import usable_cores
 
 _WORTH_PROCESSES = 12_000_000  # bytes; less is tokenised sooner than they start
 
 
 @dataclass(frozen=True)
-class Prepared:
-    keys: dict[str, str]  # by era
-    stages: list[Stage]  # each in the cache already, or else on the workbench
+class Texts:
+    shelf: Shelf  # with a table for each era: in the cache already, or else held on the workbench
     skipped: list[Skipped]
     notes: list[str]
-    is_vectors: bool
     sample: tuple[str, ...]  # of its documents, to know the corpus by
 
 
-def prepare(plan: Plan, workbench: Path, monitor: Monitor, jobs: int | None) -> Prepared:
+def read_texts(plan: Plan, workbench: Path, monitor: Monitor, jobs: int | None) -> Texts:
     monitor.begin("Reading", 1)
     spool = workbench / "spool"
-    found = survey(plan.source, plan.recipe, spool, monitor.reach)
+    found = sort_into_eras(plan.source, plan.recipe, spool, monitor)
     if found.vectors:
-        return _vectors(found, plan, workbench)
-    encodings = [EncodingJob(era, items, plan.recipe, _spared(plan), spool) for era, items in found.eras.items()]
-    keys = {job.era: job.key for job in encodings}
-    stages = {era: stage for era, key in keys.items() if (stage := store_of()[key]).is_sound()}
-    needed = sorted((job for job in encodings if job.era not in stages), key=lambda job: -job.size)
-    stages |= zip((job.era for job in needed), _encode(needed, monitor, jobs), strict=True)
+        return _read_vectors(found, plan, workbench)
+    text_jobs = [TextJob(era, items, plan.recipe, _spared(plan), spool) for era, items in found.eras.items()]
+    keys = [job.key for job in text_jobs]
+    missing = [era for era, key in enumerate(keys) if not store_of()[key].is_sound()]
+    missing.sort(key=lambda era: -text_jobs[era].size)
+    written = dict(zip(missing, _tokenise([text_jobs[era] for era in missing], monitor, jobs), strict=True))
     spool.unlink()
-    ordered = [stages[era] for era in keys]
-    return Prepared(keys, ordered, found.skipped, found.notes + _overlong_note(ordered), False, found.sample)
+    stages = [written.get(era) or store_of()[key] for era, key in enumerate(keys)]
+    eras = [Text(stage).as_era(name) for name, stage in zip(found.eras, stages, strict=True)]
+    labels = {label(Text.name, (era,)): key for era, key in enumerate(keys)}
+    shelf = Shelf(store_of(), plan.recipe, Kind.TEXT, eras, labels)
+    for era, stage in written.items():
+        shelf.hold(Text, (era,), stage)
+    return Texts(shelf, found.skipped, found.notes + _overlong_note(stages), found.sample)
 
 
 def _overlong_note(stages: list[Stage]) -> list[str]:
-    sources = [source for stage in stages for source in stage.info.get("overlong", [])]
+    sources = [source for stage in stages for source in Text(stage).with_overlong_words]
     named = ", ".join(sources[:3]) + (f" and {len(sources) - 3:,} more" if len(sources) > 3 else "")
     return [f"Words of over {LONGEST_TOKEN:,} characters are skipped, in {named}."] if sources else []
 
@@ -63,18 +67,18 @@ def _spared(plan: Plan) -> tuple[str, ...]:
     return tuple(sorted(set(map(Speller(plan.recipe), [*plan.watch, *words]))))
 
 
-def _encode(encodings: list[EncodingJob], monitor: Monitor, jobs: int | None) -> list[Stage]:
-    size = sum(job.size for job in encodings)
+def _tokenise(text_jobs: list[TextJob], monitor: Monitor, jobs: int | None) -> list[Stage]:
+    size = sum(job.size for job in text_jobs)
     monitor.begin("Tokenising", size)
-    if size < _WORTH_PROCESSES or (workers := min(jobs or usable_cores(), len(encodings))) < 2:
-        return [encode_era(job, monitor.advance) for job in encodings]
+    if size < _WORTH_PROCESSES or (workers := min(jobs or usable_cores(), len(text_jobs))) < 2:
+        return [job.write(monitor.advance) for job in text_jobs]
     from loky import BrokenProcessPool, ProcessPoolExecutor
 
     with redirect_stderr(sys.__stderr__):  # workers inherit it, and a notebook's or Textual's is no real file
         pool = ProcessPoolExecutor(workers, timeout=10, env={"OPENBLAS_NUM_THREADS": "1"}, initializer=_ignore_ctrl_c)
-        futures = [pool.submit(encode_era, job) for job in encodings]
+        futures = [pool.submit(job.write) for job in text_jobs]
     try:
-        for job, future in zip(encodings, futures, strict=True):
+        for job, future in zip(text_jobs, futures, strict=True):
             monitor.wait([future])
             monitor.advance(job.size)
     except BrokenProcessPool:
@@ -86,26 +90,22 @@ def _encode(encodings: list[EncodingJob], monitor: Monitor, jobs: int | None) ->
 
 def _ignore_ctrl_c() -> None:
     """The build stops its workers itself."""
-    import signal
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _vectors(found: Survey, plan: Plan, workbench: Path) -> Prepared:
-    keys, stages, encoding = {}, [], plan.source.reading.encoding
-    for era, file in found.vectors.items():
-        keys[era] = stage_key("vectors", METHOD, file_hash(Path(file.path)), encoding)
-        if not (stage := store_of()[keys[era]]).is_sound():
-            write_imported(writer := StageWriter(workbench), file, encoding)
-            stage = writer.seal()
-        stages.append(stage)
-    if len({stage.info["dimensions"] for stage in stages}) > 1:
+def _read_vectors(found: SortedCorpus, plan: Plan, workbench: Path) -> Texts:
+    encoding, files = plan.source.reading.encoding, list(found.vectors.values())
+    keys, written = [imported_key(file, encoding) for file in files], {}
+    for era, file in enumerate(files):
+        if not store_of()[keys[era]].is_sound():
+            write_imported(out := StageWriter(workbench), file, encoding)
+            written[era] = out.seal()
+    dimensions = {Imported(written.get(era) or store_of()[key]).vectors.shape[1] for era, key in enumerate(keys)}
+    if len(dimensions) > 1:
         raise SemdriftError("The eras' vectors differ in length; train them all with the same dimensions.")
-    return Prepared(
-        keys,
-        stages,
-        found.skipped,
-        found.notes,
-        True,
-        sample_of(key.partition("-")[2].encode() for key in keys.values()),
-    )
+    eras = [Era(name, None, None, None) for name in found.vectors]
+    labels = {label(Imported.name, (era,)): key for era, key in enumerate(keys)}
+    shelf = Shelf(store_of(), plan.recipe.for_vectors(*dimensions), Kind.VECTORS, eras, labels)
+    for era, stage in written.items():
+        shelf.hold(Imported, (era,), stage)
+    return Texts(shelf, found.skipped, found.notes, sample_of(key[-8:].encode() for key in keys))

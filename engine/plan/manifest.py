@@ -48,8 +48,8 @@ class Manifest:
     declared: tuple[Shift, ...]
     notebook: str  # the name of the user's file of notes
     versions: dict[str, str]
-    keys: dict[str, Any]
-    stages: list[str]  # every key that the study rests on
+    keys: dict[str, str]  # of its tables, by label
+    stages: list[str]  # keys to keep; a study of format 1 has more of these than it has labels for
     rules: int = RULES
     withheld: dict[str, int] = field(default_factory=dict)  # private lists that a shared file left out, by length
 
@@ -109,6 +109,10 @@ class Manifest:
         )
 
 
+def label(name: str, part: tuple[int, ...]) -> str:
+    return "-".join([name, *map(str, part)])
+
+
 def load_manifest(name: str) -> Manifest:
     return Manifest.from_record(read_manifest(name))
 
@@ -148,11 +152,17 @@ def _from_format_1(record: Record) -> Record:
     corpus = Identity.from_format_1(record)
     if not record["origin"]:  # still inside its .semdrift file
         corpus = replace(corpus, origin=Origin.SHARED)
+    old = record["keys"]
+    keys = {"vocabulary": old["vocabulary"], "space": old["space"], "pair": old["pairs"]}
+    keys |= {label("control", (number,)): key for number, key in enumerate(old["controls"])}
+    for name in ("text", "index", "usage", "neighbours"):
+        keys |= {label(name, (era,)): key for era, key in enumerate(old[name])}
     return record | {
         "kind": Kind.VECTORS if record["eras"][0]["tokens"] is None else Kind.TEXT,
         "corpus": asdict(corpus),
         "request": None if corpus.origin is Origin.DATAFRAME else record["request"],
         "files": {},
+        "keys": keys,
         "notebook": record["name"],
         "rules": 1,
         "withheld": {},

@@ -6,9 +6,6 @@ from importlib.util import find_spec
 from ...errors import UsageError, suggestion
 from .settings import setting
 
-# Part of every fingerprint. Raise it when the same corpus and recipe would give other numbers.
-METHOD = 1
-
 _MANY = 1_000_000_000
 
 

@@ -1,85 +1,73 @@
 """The permutation test on a study: the contexts of each word in each unit, and from them its p."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..measures.alignment import normalised
-from ..measures.permutation import PERMUTATIONS, Witnesses, p_value
+from ..measures.contexts import context_weights
+from ..measures.permutation import FEWEST_UNITS, FEWEST_UNITS_AN_ERA, PERMUTATIONS, Witnesses, enough_units, p_value
 from ..ranges import batches
 from .index import Index
-from .space import Space
-from .tokens import EraText
+from .shelf import Shelf
+from .space import Control
+from .text import Text
+from .vocabulary import Vocabulary
 
 MOST_USES = 2000  # of a word in an era; more are sampled evenly
 
-_SMOOTHING = 1e-3
 _BATCH = 200_000  # uses
 
 
-@dataclass(frozen=True)
-class EraUses:
-    text: EraText
-    index: Index
-    ids: np.ndarray  # for each id in the text, the study's
+def why_untested(shelf: Shelf, first: int, second: int) -> str:
+    """Why the pair can have no permutation test, or nothing if it can."""
+    if not shelf.recipe.controls:
+        return "the study has no control"
+    if not enough_units(shelf.eras[first].units or 0, shelf.eras[second].units or 0):
+        return f"the test needs {FEWEST_UNITS} authors, works or documents, at least {FEWEST_UNITS_AN_ERA} an era"
+    return "" if shelf.has_text else "the study came without its text"
 
 
-def context_weights(counts: np.ndarray, total: float) -> np.ndarray:
-    """a / (a + frequency), which quietens frequent words (Arora, Liang and Ma 2017)."""
-    return (_SMOOTHING / (_SMOOTHING + counts / total)).astype(np.float32)
+def p_values(shelf: Shelf, words: np.ndarray, first: int, second: int) -> np.ndarray:
+    """`words` must occur in both eras."""
+    vectors, counts = _context_vectors(shelf), shelf.get(Vocabulary).counts[:]
+    uses = np.minimum(counts[words][:, [first, second]], MOST_USES).sum(axis=1, dtype=np.int64)
+    keys = np.random.default_rng([shelf.recipe.seed, first, second]).random((PERMUTATIONS, 2 * MOST_USES), np.float32)
+    p = []
+    for start, end in batches(np.r_[0, np.cumsum(uses)], _BATCH):
+        before, after = (_witnesses(shelf, era, words[start:end], vectors) for era in (first, second))
+        for pair in zip(before, after, strict=True):
+            shelf.tick(1 / len(words))
+            p.append(p_value(*pair, keys))
+    return np.array(p)
 
 
-def context_vectors(control: Space, counts: np.ndarray) -> np.ndarray:
+def _context_vectors(shelf: Shelf) -> np.ndarray:
     """Weighted vectors for context words. They come from the control, so they know nothing of the real eras."""
+    control, counts = shelf.get(Control, 0), shelf.get(Vocabulary).counts[:]
     total = np.zeros((len(counts), control.mean(0).shape[1]), np.float32)
     for era in range(counts.shape[1]):
         total[control.ids(era)] += control.mean(era)[:]
     return normalised(total) * context_weights(counts.sum(axis=1), counts.sum())[:, None]
 
 
-def p_values(
-    words: np.ndarray,
-    eras: tuple[EraUses, EraUses],
-    vectors: np.ndarray,
-    reach: int,
-    random: "np.random.Generator",  # in quotes, or opening a study would import numpy.random
-    tick: Callable[[], None],
-) -> np.ndarray:
-    """`words` must occur in both eras."""
-    local = [np.zeros(len(vectors), np.int64) for _ in eras]
-    for table, era in zip(local, eras, strict=True):
-        table[era.ids] = np.arange(len(era.ids))
-    uses = sum(np.minimum(era.text.counts[table[words]], MOST_USES) for table, era in zip(local, eras, strict=True))
-    keys = random.random((PERMUTATIONS, 2 * MOST_USES), np.float32)
-    lengths, p = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), []
-    for start, end in batches(np.r_[0, np.cumsum(uses)], _BATCH):
-        first, second = (
-            _witnesses(era, table[words[start:end]], vectors, lengths, reach)
-            for table, era in zip(local, eras, strict=True)
-        )
-        for pair in zip(first, second, strict=True):
-            tick()
-            p.append(p_value(*pair, keys))
-    return np.array(p)
-
-
-def _witnesses(
-    era: EraUses, words: np.ndarray, vectors: np.ndarray, lengths: np.ndarray, reach: int
-) -> Iterator[Witnesses]:
+def _witnesses(shelf: Shelf, era: int, words: np.ndarray, vectors: np.ndarray) -> Iterator[Witnesses]:
     from scipy.sparse import csr_array
 
-    which, positions = era.index.sample(words, MOST_USES)
-    groups = which << 32 | era.text.units[era.text.documents_at(positions)]
+    text, vocabulary = shelf.get(Text, era), shelf.get(Vocabulary)
+    local = vocabulary.local_ids(era)[words]
+    which, positions = shelf.get(Index, era).sample(local, MOST_USES)
+    groups = which << 32 | text.units[text.documents_at(positions)]
     order = np.argsort(groups, kind="stable")
     starts = np.flatnonzero(np.diff(groups[order], prepend=-1, append=-1))
-    around, inside = era.text.windows(positions[order], reach)
-    inside &= around != words[which, None]  # its own repeats would only tell how frequent it is
+    around, inside = text.windows(positions[order], shelf.recipe.window)
+    inside &= around != local[which, None]  # its own repeats would only tell how frequent it is
     bounds = np.r_[0, np.cumsum(inside.sum(axis=1))][starts]
     company = csr_array(
-        (np.ones(bounds[-1], np.float32), era.ids[around[inside]], bounds), (len(bounds) - 1, len(vectors))
+        (np.ones(bounds[-1], np.float32), vocabulary.era_ids(era)[around[inside]], bounds),
+        (len(bounds) - 1, len(vectors)),
     )
-    mass = company @ lengths
+    mass = company @ np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     seen = mass > 0
     contexts = (company @ vectors)[seen] / mass[seen, None]
     weights = np.sqrt(np.diff(starts)[seen], dtype=np.float32)

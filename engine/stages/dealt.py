@@ -1,12 +1,16 @@
-"""Dealing text to eras at random, which makes a corpus where nothing changed."""
+"""The text of a control: the real text dealt to the eras at random, so that nothing changes between them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...cache.stages import StageWriter
+from ..randomness import random_for
 from ..ranges import batches, spans
-from .tokens import CHUNK, EraText, TextWriter
+from .shelf import Part, Shelf, Step
+from .text import Text
+from .tokens import CHUNK, Tokens, TokenWriter
+from .vocabulary import Vocabulary
 
 BLOCK = 10_000  # tokens
 
@@ -14,7 +18,31 @@ BLOCK = 10_000  # tokens
 _BLOCK = np.dtype([(name, np.int64) for name in ("era", "first", "end", "size", "document", "unit")])
 
 
-def blocks(texts: Sequence[EraText]) -> np.ndarray:
+class Dealt(Tokens):
+    """A part is (control, era)."""
+
+    name, version, step = "dealt", 1, Step.DEALING
+    is_intermediate = True
+
+    @classmethod
+    def parts(cls, shelf: Shelf) -> list[Part]:
+        return [(control, era) for control in range(shelf.recipe.controls) for (era,) in Text.parts(shelf)]
+
+    @classmethod
+    def inputs(cls, shelf: Shelf, part: Part) -> list[object]:
+        texts = [shelf.get(Text, *era) for era in shelf.each_era()]
+        return [[(text.content, text.layout) for text in texts], shelf.recipe.seed, *part]
+
+    @classmethod
+    def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
+        control, era = part
+        texts = [shelf.get(Text, *each) for each in shelf.each_era()]
+        cut = blocks(texts)
+        hands = deal(cut["size"], [len(text.ids) for text in texts], random_for(shelf.recipe.seed, "control", control))
+        write_hand(out, shelf, range(len(texts)), cut[hands == era])
+
+
+def blocks(texts: Sequence[Tokens]) -> np.ndarray:
     """Documents, with the long ones cut. A small corpus gets smaller blocks, or a deal would mix nothing."""
     longest = max(1, min(BLOCK, min(len(text.ids) for text in texts) // 20))
     found, units, earlier = [], 0, 0
@@ -33,7 +61,7 @@ def blocks(texts: Sequence[EraText]) -> np.ndarray:
     return np.concatenate(found)
 
 
-def deal(sizes: np.ndarray, shares: Sequence[float], random: np.random.Generator) -> np.ndarray:
+def deal(sizes: np.ndarray, shares: Sequence[float], random: "np.random.Generator") -> np.ndarray:
     """A random hand for each item, so that the hands' sizes come as near to `shares` as whole items allow."""
     order = random.permutation(len(sizes))
     middles = (np.cumsum(sizes[order]) - sizes[order] / 2) / sizes.sum()
@@ -42,22 +70,16 @@ def deal(sizes: np.ndarray, shares: Sequence[float], random: np.random.Generator
     return hands
 
 
-def write_hand(
-    stage: StageWriter,
-    hand: np.ndarray,
-    texts: Sequence[EraText],
-    shared_ids: Sequence[np.ndarray],
-    words: list[str],
-    tick: Callable[[], None],
-) -> None:
-    """A text stage whose documents are these blocks. shared_ids[era] maps that era's ids to places in `words`."""
-    writer = TextWriter(stage)
-    for era, text in enumerate(texts):
-        own, starts = hand[hand["era"] == era], text.sentence_starts
+def write_hand(out: StageWriter, shelf: Shelf, eras: Sequence[int], hand: np.ndarray) -> None:
+    """Tokens whose documents are these blocks, which were cut from the texts of these eras."""
+    writer, vocabulary = TokenWriter(out), shelf.get(Vocabulary)
+    for number, era in enumerate(eras):
+        text = shelf.get(Text, era)
+        own, starts = hand[hand["era"] == number], text.sentence_starts
         for start, end in batches(np.r_[0, np.cumsum(own["size"])], CHUNK):
-            tick()
+            shelf.tick()
             first, last = own["first"][start:end], own["end"][start:end]
             sentences = spans(first, last)
             ids = text.ids[spans(starts[first], starts[last])]
-            writer.add(shared_ids[era][ids], starts[sentences + 1] - starts[sentences])
-    writer.finish(words, hand["size"], np.unique(hand["unit"], return_inverse=True)[1])
+            writer.add(vocabulary.era_ids(era)[ids], starts[sentences + 1] - starts[sentences])
+    writer.finish(vocabulary.words.first(), hand["size"], np.unique(hand["unit"], return_inverse=True)[1])

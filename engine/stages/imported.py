@@ -1,23 +1,41 @@
-"""Vectors trained elsewhere, as a finished training stage."""
+"""An era's vectors that were trained elsewhere, with their words, the most frequent first."""
 
 import unicodedata
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
-from ...cache.stages import StageWriter
+from ...cache.fingerprint import file_hash
+from ...cache.stages import Stage, StageWriter, stage_key
 from ...errors import SemdriftError
 from ..files.opening import SourceFile, open_bytes, split_name
+from ..plan.manifest import Kind
+from .shelf import Part, Shelf, Step, Table
 
 MOST_WORDS, MOST_DIMENSIONS = 500_000, 4096
 
-# Such files give no counts, only an order from the most frequent word. Counts that keep this order and pass every
-# threshold let the rest of a build run unchanged; the study is marked as uncounted and never shows them.
-_STAND_IN_COUNT = 2_000_000_000
+
+class Imported(Table):
+    """It comes from a file and not from other tables, so `imported_key` and `write_imported` make it."""
+
+    name, version, step = "imported", 1, Step.READING
+    needs_text, is_intermediate = False, True
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.words, self.vectors = stage.lines("words"), stage["vectors"]
+
+    @classmethod
+    def parts(cls, shelf: Shelf) -> list[Part]:
+        return shelf.each_era() if shelf.kind is Kind.VECTORS else []
+
+
+def imported_key(file: SourceFile, encoding: str) -> str:
+    return stage_key(Imported.name, Imported.version, file_hash(Path(file.path)), encoding)
 
 
 def write_imported(stage: StageWriter, file: SourceFile, encoding: str) -> None:
-    """The stage serves as the era's vectors, and as the word list of its text."""
     if not find_spec("gensim"):
         raise SemdriftError("Reading vectors needs gensim, which is not installed; use Python 3.11 to 3.13.")
     from gensim.models import KeyedVectors
@@ -42,7 +60,4 @@ def write_imported(stage: StageWriter, file: SourceFile, encoding: str) -> None:
     for row in np.flatnonzero(loaded.vectors.any(axis=1)).tolist():  # zeros stand for a word that the era lacks
         rows.setdefault(unicodedata.normalize("NFC", str(loaded.index_to_key[row])).replace("\n", " "), row)
     stage.lines("words").extend(list(rows))
-    stage["counts"] = _STAND_IN_COUNT - np.arange(len(rows))
     stage["vectors"] = loaded.vectors[list(rows.values())]
-    stage["ids"] = np.zeros(0, np.int32)
-    stage.info |= {"tokens": None, "documents": None, "units": None, "dimensions": loaded.vector_size}

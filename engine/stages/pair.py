@@ -1,88 +1,125 @@
-"""The table for a pair of eras: each ranked word's drift, second-order change, noise floor, q and verdict."""
+"""The table for a pair of eras: each ranked word's drift, second-order change, noise floor, p and q."""
 
-import atexit
-import os
-import shutil
-import tempfile
-from collections.abc import Callable
-from pathlib import Path
+from itertools import combinations
 
 import numpy as np
 
-from ...cache.stages import StageWriter
+from ...cache.stages import Stage, StageWriter
 from ..measures.change import drift, second_order, spread
-from ..measures.noise import noise_floor, verdicts
+from ..measures.noise import noise_floor
 from ..measures.permutation import benjamini_hochberg
-from .contexts import context_vectors, p_values
-from .shelf import FIGURES, Tables
-from .space import Space
+from ..plan.settings import values
+from .contexts import p_values, why_untested
+from .neighbours import Neighbours
+from .shelf import Part, Shelf, Step, Table
+from .space import Control, Space
+from .text import Text
+from .vocabulary import Vocabulary
 
+_COLUMNS = np.dtype(
+    [
+        ("drift", np.float32),
+        ("drift_spread", np.float32),
+        ("second_order", np.float32),
+        ("second_order_spread", np.float32),
+        ("noise_floor", np.float32),
+        ("noise_band", np.float32),
+        ("p", np.float64),
+        ("q", np.float64),
+    ]
+)
 _FEWEST_TO_FIT = 20
-_PAIR = np.dtype([*((name, np.float64 if name in "pq" else np.float32) for name in FIGURES), ("verdict", np.uint8)])
+_MOST_SHARED = 28  # all the pairs of eight eras
 
 
-def compute_pair(tables: Tables, first: int, second: int, tick: Callable[[], None]) -> None:
-    """After the build. The table goes into the cache, or where that is read-only, into a temporary folder."""
-    from threadpoolctl import threadpool_limits
+class Pair(Table):
+    """A part is (earlier era, later era). Rows stand in the order of the words' ids."""
 
-    from ...cache.locks import workbench
+    name, version, step = "pair", 2, Step.MEASURING
+    needs_text = holds_text = False
+    has_open_parts = True
 
-    def write(stage: StageWriter) -> None:
-        with threadpool_limits(1):
-            write_pair(stage, tables.afresh(), first, second, tick)
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.words: np.ndarray = stage["words"][:]
+        self.too_rare: int = stage.info["too_rare"]
+        self.untested: str = stage.info["untested"]  # why it has no p, if it has none
 
-    if os.access(tables.store.folder, os.W_OK):
-        with workbench() as bench:
-            tables.store.ensure(tables.pair_key(first, second), bench, write)
-    else:
-        atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="semdrift-"), ignore_errors=True)
-        write(stage := StageWriter(Path(folder)))
-        tables.hold_pair(first, second, stage.seal())
+    def column(self, name: str) -> np.ndarray:
+        """NaN for what could not be measured, or is newer than the study."""
+        table = self._stage["table"][:]
+        return table[name] if name in table.dtype.names else np.full(len(table), np.nan)
+
+    @classmethod
+    def parts(cls, shelf: Shelf) -> list[Part]:
+        last = len(shelf.eras) - 1
+        return sorted({(0, last), *((era, era + 1) for era in range(last))})
+
+    @classmethod
+    def parts_to_share(cls, shelf: Shelf) -> list[Part]:
+        pairs: list[Part] = list(combinations(range(len(shelf.eras)), 2))
+        return pairs if len(pairs) <= _MOST_SHARED else []
+
+    @classmethod
+    def inputs(cls, shelf: Shelf, part: Part) -> list[object]:
+        controls, texts = ([shelf.key(table, *own) for own in table.parts(shelf)] for table in (Control, Text))
+        return [shelf.key(Space), controls, texts, values(shelf.recipe, "pairs")]
+
+    @classmethod
+    def seconds(cls, shelf: Shelf, part: Part) -> float:
+        return sum(Neighbours.seconds(shelf, (era,)) + 3e-7 * (shelf.eras[era].tokens or 0) for era in part) / 2
+
+    @classmethod
+    def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
+        space, vocabulary, pair = shelf.get(Space), shelf.get(Vocabulary), list(part)
+        first, second = part
+        rows, counts = space.rows[:], space.counts[:]
+        shared = np.flatnonzero(vocabulary.lexical & (rows[:, pair].min(axis=1) >= 0))
+        ranked = np.flatnonzero(is_frequent_enough(shelf, counts[shared], first, second))
+        words = shared[ranked]
+        drifts, second_orders = np.empty((2, len(words), space.run_count), np.float32)
+        for run in range(space.run_count):
+            before, after = (space.run(era, run)[rows[shared, era]] for era in pair)
+            drifts[:, run] = drift(before[ranked], after[ranked])
+            second_orders[:, run] = second_order(before, after, ranked, shelf.tick)
+
+        table, untested = np.full(len(words), np.nan).astype(_COLUMNS), why_untested(shelf, first, second)
+        table["drift"], table["drift_spread"] = drifts.mean(axis=1), spread(drifts)
+        table["second_order"], table["second_order_spread"] = second_orders.mean(axis=1), spread(second_orders)
+        if shelf.recipe.controls and len(words):
+            controls = np.hstack([_control_drift(shelf, control, pair) for (control,) in Control.parts(shelf)])
+            table["noise_floor"], table["noise_band"] = noise_floor(
+                controls[0], controls[1], counts[words][:, pair].min(axis=1)
+            )
+        if not untested and len(words):
+            table["p"] = p_values(shelf, words, first, second)
+            table["q"] = benjamini_hochberg(table["p"])
+        out["words"], out["table"] = words.astype(np.int32), table
+        occurring = np.union1d(*(vocabulary.era_ids(era) for era in pair))
+        out.info |= {"too_rare": int(vocabulary.lexical[occurring].sum()) - len(words), "untested": untested}
 
 
-def write_pair(stage: StageWriter, tables: Tables, first: int, second: int, tick: Callable[[], None]) -> None:
-    """Rows stand in the order of the words' ids. What cannot be measured is NaN."""
-    space, recipe, pair = tables.space, tables.recipe, [first, second]
-    counts = space.counts[:]
-    shared = np.flatnonzero(tables.vocabulary.lexical & (counts[:, pair].min(axis=1) > 0))
-    ranked = np.flatnonzero(
-        counts[shared][:, pair if recipe.rank_eras == "both" else slice(None)].min(axis=1) >= recipe.rank_min_count
-    )
-    words = shared[ranked]
-    drifts, second_orders = np.empty((2, len(words), space.run_count), np.float32)
-    for run in range(space.run_count):
-        before, after = (space.run(era, run)[space.rows[:][shared, era]] for era in pair)
-        drifts[:, run] = drift(before[ranked], after[ranked])
-        second_orders[:, run] = second_order(before, after, ranked, tick)
-
-    table = np.zeros(len(words), _PAIR)
-    for name in FIGURES:
-        table[name] = np.nan
-    table["drift"], table["drift_spread"] = drifts.mean(axis=1), spread(drifts)
-    table["second_order"], table["second_order_spread"] = second_orders.mean(axis=1), spread(second_orders)
-    if tables.controls and len(words):
-        their_counts, their_drift = np.hstack([_control_drift(control, tables, pair) for control in tables.controls])
-        smaller = counts[words][:, pair].min(axis=1)
-        table["noise_floor"], table["noise_band"] = noise_floor(their_counts, their_drift, smaller)
-    if not tables.why_untested(first, second) and len(words):
-        table["p"] = context_test(tables, words, first, second, tick)
-        table["q"] = benjamini_hochberg(table["p"])
-    table["verdict"] = verdicts(table["drift"], table["noise_band"], table["q"])
-    stage["words"], stage["table"] = words.astype(np.int32), table
-    occurring = tables.vocabulary.lexical & tables.vocabulary.counts[:][:, pair].any(axis=1)
-    stage.info |= {"too_rare": int(occurring.sum()) - len(words), "untested": tables.why_untested(first, second)}
+def deciding_eras(shelf: Shelf, first: int, second: int) -> list[int]:
+    """Those in which a word must be frequent to be ranked for this pair."""
+    return [first, second] if shelf.recipe.rank_eras == "both" else list(range(len(shelf.eras)))
 
 
-def context_test(tables: Tables, words: np.ndarray, first: int, second: int, tick: Callable[[], None]) -> np.ndarray:
-    vectors = context_vectors(tables.controls[0], tables.vocabulary.counts[:])
-    random = np.random.default_rng([tables.recipe.seed, first, second])
-    return p_values(words, (tables.uses(first), tables.uses(second)), vectors, tables.recipe.window, random, tick)
+def fewest_to_rank(shelf: Shelf) -> int:
+    return max(shelf.recipe.rank_min_count, shelf.recipe.min_count)
 
 
-def _control_drift(control: Space, tables: Tables, pair: list[int]) -> np.ndarray:
-    """Two rows: the smaller count and the drift of the words that the control would rank."""
-    smaller = control.counts[:][:, pair].min(axis=1) * tables.vocabulary.lexical
-    words = np.flatnonzero(smaller >= max(1, tables.recipe.rank_min_count))
+def is_frequent_enough(shelf: Shelf, counts: np.ndarray, first: int, second: int) -> np.ndarray:
+    """For counts[word, era]. Vectors trained elsewhere have no counts to fall short."""
+    if not shelf.has_counts:
+        return np.ones(len(counts), bool)
+    return counts[:, deciding_eras(shelf, first, second)].min(axis=1) >= shelf.recipe.rank_min_count
+
+
+def _control_drift(shelf: Shelf, number: int, pair: list[int]) -> np.ndarray:
+    """Two rows: the smaller count and the drift of the control's words that are as frequent as ranked ones."""
+    control = shelf.get(Control, number)
+    smaller = np.where(shelf.get(Vocabulary).lexical, control.counts[:][:, pair].min(axis=1), 0)
+    words = np.flatnonzero(smaller >= fewest_to_rank(shelf))
     if len(words) < _FEWEST_TO_FIT:
         words = np.flatnonzero(smaller)
     return np.array([smaller[words], drift(*(control.vectors(era, words)[:, 0] for era in pair))])

@@ -1,34 +1,126 @@
-"""An era's spooled documents to its text stage: token ids, the sentences as written, and each document's details."""
+"""An era's real text: its token ids, its sentences as written, and each document's details."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import compress
+from functools import cached_property, lru_cache
+from itertools import compress, pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter, stage_key
 from ...errors import SemdriftError
 from ..corpus.dates import year_name
-from ..corpus.eras.sorting import Spooled
-from ..corpus.tokens.masking import Masker
+from ..corpus.documents import Spooled, public_name
 from ..corpus.tokens.sentences import split_sentences
-from ..corpus.tokens.spelling import Speller
-from ..corpus.tokens.tokeniser import Tokeniser, check_segmented
-from ..plan.recipe import METHOD, Recipe
+from ..plan.recipe import Recipe
 from ..plan.settings import values
-from .tokens import UNDATED, TextWriter
+from .shelf import Part, Shelf, Step
+from .tokens import Tokens, TokenWriter
 
+if TYPE_CHECKING:
+    from ..corpus.tokens.tokeniser import Tokeniser
+
+UNDATED = np.iinfo(np.int32).min
 MOST_TOKENS = 2**32 - 1  # in one era: the index holds positions in 32 bits
 
 _BATCH = 1 << 20  # characters
 _TAG = re.compile(r"\[[^\[\]\n]{1,40}\]")
 
 
+class Details(NamedTuple):
+    source: str
+    date: str  # as written
+    year: int | None
+    author: str  # or work; empty where the corpus names none
+
+
+class Text(Tokens):
+    """It comes from the corpus and not from other tables, so a `TextJob` keys and writes it."""
+
+    name, version, step = "text", 2, Step.READING
+
+    @classmethod
+    def parts(cls, shelf: Shelf) -> list[Part]:
+        return shelf.each_era() if shelf.has_text else []
+
+    @property
+    def years(self) -> np.ndarray:
+        """Each document's, in rising order."""
+        return self._stage["years"][:]
+
+    @cached_property
+    def sentences(self) -> Lines:
+        return self._stage.lines("sentences")
+
+    @property
+    def masked(self) -> dict[str, int]:
+        """How often each form was masked. Text that `check` made up has no such record."""
+        if "masked" not in self._stage:
+            return {}
+        return dict(zip(self._stage.lines("masked").first(), self._stage["masked_counts"][:].tolist(), strict=True))
+
+    @property
+    def tags(self) -> dict[str, int]:
+        """The commonest bracketed notes that were read as words."""
+        return self._stage.info["tags"]
+
+    @property
+    def with_overlong_words(self) -> list[str]:
+        return self._stage.info["overlong"]
+
+    def unit_names(self) -> list[str]:
+        return list(map(public_name, self._stage.lines("unit_names").first()))
+
+    def authors(self) -> list[str]:
+        """For each document, its author or work, or nothing if it is a unit by itself."""
+        names, sources = self._stage.lines("unit_names").first(), self._stage.lines("sources").first()
+        return [_author(names[unit], source) for unit, source in zip(self.units.tolist(), sources, strict=True)]
+
+    def attributes(self) -> Iterator[dict[str, str]]:
+        """For each document. Version 1 kept none."""
+        lines = self._stage.lines("attributes").first() if "attributes" in self._stage else ["{}"] * len(self.units)
+        return map(json.loads, lines)
+
+    def details(self, document: int) -> Details:
+        source, year = self._stage.lines("sources")[document], int(self.years[document])
+        return Details(
+            source=public_name(source),
+            date=self._stage.lines("dates")[document],
+            year=None if year == UNDATED else year,
+            author=_author(self._stage.lines("unit_names")[self.units[document]], source),
+        )
+
+    def spans(self, sentence: int, recipe: Recipe) -> list[tuple[int, int]]:
+        """Where each of the sentence's tokens is written in it."""
+        found = _tokeniser(recipe).locate(self.sentences[sentence])
+        tokens = int(self.sentence_starts[sentence + 1] - self.sentence_starts[sentence])
+        return found if len(found) == tokens else [(0, 0)] * tokens  # a shared file may be wrong in any way
+
+    def censor(self, out: StageWriter, shelf: Shelf, part: Part, with_text: bool) -> None:
+        out.info["overlong"] = []
+        for name in ("sources", "unit_names"):
+            out.lines(name).extend(list(map(public_name, self._stage.lines(name).first())))
+
+
+def _author(unit_name: str, source: str) -> str:
+    return "" if unit_name == source else public_name(unit_name)
+
+
+@lru_cache(maxsize=4)
+def _tokeniser(recipe: Recipe) -> "Tokeniser":
+    from ..corpus.tokens.tokeniser import Tokeniser  # regex is slow to import
+
+    return Tokeniser(recipe, ())
+
+
 @dataclass(frozen=True)
-class EncodingJob:
+class TextJob:
     era: str
     documents: list[Spooled]
     recipe: Recipe
@@ -37,78 +129,80 @@ class EncodingJob:
 
     @property
     def key(self) -> str:
-        documents = [(item.digest.hex(), item.about[:4], item.sentence_per_line) for item in self.documents]
-        return stage_key("text", METHOD, values(self.recipe, "text"), self.spared, documents)
+        documents = [
+            (item.digest.hex(), item.about[:4], item.attributes, item.sentence_per_line) for item in self.documents
+        ]
+        return stage_key(Text.name, Text.version, values(self.recipe, "text"), self.spared, documents)
 
     @property
     def size(self) -> int:
         return sum(item.size for item in self.documents)
 
+    def write(self, advance: Callable[[int], None] = lambda characters: None) -> Stage:
+        """The stage is sealed beside the spool, and not yet in the cache."""
+        from ..corpus.tokens.tokeniser import Tokeniser, check_segmented  # regex is slow to import
 
-def encode_era(job: EncodingJob, advance: Callable[[int], None] = lambda characters: None) -> Stage:
-    """The stage is sealed beside the spool, and not yet in the cache."""
-    stage = StageWriter(job.spool.parent)
-    tokeniser, text, written = Tokeniser(job.recipe, set(job.spared)), TextWriter(stage), stage.lines("sentences")
-    document_lengths, tags = np.zeros(len(job.documents), np.int64), Counter[str]()
-    with_overlong: dict[str, None] = {}
-    for sentences, owners in _batches(job):
-        try:
-            numbers, lengths, overlong = tokeniser.encode(sentences)
-        except SemdriftError as error:
-            raise SemdriftError(f"In the era '{job.era}': {error}") from None
-        text.add(numbers, lengths)
-        with_overlong |= {job.documents[owners[sentence]].about.source: None for sentence in overlong}
-        if text.tokens > MOST_TOKENS:
-            raise SemdriftError(f"The era '{job.era}' is over the limit of {MOST_TOKENS:,} tokens; make more eras.")
-        written.extend(list(compress(sentences, lengths.tolist())))
-        np.add.at(document_lengths, owners, lengths)
-        joined = "\n".join(sentences)
-        tags.update(_TAG.findall(joined))
-        advance(len(joined))
-    if not text.tokens:
-        raise SemdriftError(f"The era '{job.era}' has no words; add text to it, or name other eras with --eras.")
-    words, masked = tokeniser.resolve(text.counts)
-    check_segmented(*text.finish(words, document_lengths, _write_documents(stage, job.documents)), job.era)
-    ranked = (+masked).most_common()
-    stage.lines("masked").extend([form for form, _ in ranked])
-    stage["masked_counts"] = np.array([count for _, count in ranked], np.int64)
-    # Only the tags that reach the tokens are worth pointing out.
-    masker = Masker(job.recipe, Speller(job.recipe))
-    stage.info["tags"] = {tag: count for tag, count in tags.most_common(20) if masker([tag]) == [tag]}
-    stage.info["overlong"] = list(with_overlong)
-    return stage.seal()
+        out = StageWriter(self.spool.parent)
+        tokeniser, tokens, written = Tokeniser(self.recipe, set(self.spared)), TokenWriter(out), out.lines("sentences")
+        document_lengths, tags = np.zeros(len(self.documents), np.int64), Counter[str]()
+        with_overlong: dict[str, None] = {}
+        for sentences, owners in self._batches():
+            try:
+                numbers, lengths, overlong = tokeniser.encode(sentences)
+            except SemdriftError as error:
+                raise SemdriftError(f"In the era '{self.era}': {error}") from None
+            tokens.add(numbers, lengths)
+            if tokens.tokens > MOST_TOKENS:
+                raise SemdriftError(
+                    f"The era '{self.era}' is over the limit of {MOST_TOKENS:,} tokens; make more eras."
+                )
+            with_overlong |= {self.documents[owners[sentence]].about.source: None for sentence in overlong}
+            written.extend(list(compress(sentences, lengths.tolist())))
+            np.add.at(document_lengths, owners, lengths)
+            joined = "\n".join(sentences)
+            tags.update(_TAG.findall(joined))
+            advance(len(joined))
+        if not tokens.tokens:
+            raise SemdriftError(f"The era '{self.era}' has no words; add text to it, or name other eras with --eras.")
+        words, masked = tokeniser.resolve(tokens.counts)
+        check_segmented(*tokens.finish(words, document_lengths, self._write_documents(out)), self.era)
+        ranked = (+masked).most_common()
+        out.lines("masked").extend([form for form, _ in ranked])
+        out["masked_counts"] = np.array([count for _, count in ranked], np.int64)
+        out.info["tags"] = {tag: count for tag, count in tags.most_common(20) if tokeniser.leaves_alone(tag)}
+        out.info["overlong"] = list(with_overlong)
+        return out.seal()
 
+    def _batches(self) -> Iterator[tuple[list[str], list[int]]]:
+        """Sentences, and the document that each is from."""
+        by_line = self.recipe.sentences == "lines" or self.recipe.tokens == "given"
+        sentences, owners, size = [], [], 0
+        with self.spool.open("rb", buffering=0) as spool:
+            for number, item in enumerate(self.documents):
+                spool.seek(item.cuts[0])
+                for start, end in pairwise(item.cuts):
+                    found = split_sentences(spool.read(end - start).decode(), by_line or item.sentence_per_line)
+                    sentences += found
+                    owners += [number] * len(found)
+                    size += end - start
+                    if size > _BATCH and sentences:
+                        yield sentences, owners
+                        sentences, owners, size = [], [], 0
+        if sentences:
+            yield sentences, owners
 
-def _batches(job: EncodingJob) -> Iterator[tuple[list[str], list[int]]]:
-    """Sentences, and the document that each is from."""
-    by_line = job.recipe.sentences == "lines" or job.recipe.tokens == "given"
-    sentences, owners, size = [], [], 0
-    with job.spool.open("rb", buffering=0) as spool:
-        for number, item in enumerate(job.documents):
-            spool.seek(item.cuts[0])
-            for start, end in zip(item.cuts, item.cuts[1:], strict=False):
-                found = split_sentences(spool.read(end - start).decode(), by_line or item.sentence_per_line)
-                sentences += found
-                owners += [number] * len(found)
-                size += end - start
-                if size > _BATCH and sentences:
-                    yield sentences, owners
-                    sentences, owners, size = [], [], 0
-    if sentences:
-        yield sentences, owners
-
-
-def _write_documents(stage: StageWriter, documents: list[Spooled]) -> np.ndarray:
-    """Returns each document's unit."""
-    abouts = [item.about for item in documents]
-    numbers: dict[str | int, int] = {}
-    units, names = [], []
-    for index, about in enumerate(abouts):
-        units.append(numbers.setdefault(about.unit.casefold() or index, len(numbers)))
-        if len(numbers) > len(names):
-            names.append(about.unit or about.source)
-    dates = [about.date or ("" if about.year is None else year_name(about.year)) for about in abouts]
-    for name, lines in (("sources", [about.source for about in abouts]), ("dates", dates), ("unit_names", names)):
-        stage.lines(name).extend([line.replace("\n", " ") for line in lines])
-    stage["years"] = np.array([UNDATED if about.year is None else about.year for about in abouts], np.int32)
-    return np.array(units)
+    def _write_documents(self, out: StageWriter) -> np.ndarray:
+        """Returns each document's unit, numbered within the era."""
+        abouts = [item.about for item in self.documents]
+        numbers: dict[str | int, int] = {}
+        units, names = [], []
+        for index, about in enumerate(abouts):
+            units.append(numbers.setdefault(about.unit.casefold() or index, len(numbers)))
+            if len(numbers) > len(names):
+                names.append(about.unit or about.source)
+        dates = [about.date or ("" if about.year is None else year_name(about.year)) for about in abouts]
+        for name, lines in (("sources", [about.source for about in abouts]), ("dates", dates), ("unit_names", names)):
+            out.lines(name).extend([line.replace("\n", " ") for line in lines])
+        out.lines("attributes").extend([item.attributes for item in self.documents])
+        out["years"] = np.array([UNDATED if about.year is None else about.year for about in abouts], np.int32)
+        return np.array(units)

@@ -1,4 +1,4 @@
-"""The text stage: one era as token ids. Words are numbered from the most frequent."""
+"""One era as token ids, whether its text is real or dealt. Words are numbered from the most frequent."""
 
 from functools import cached_property
 
@@ -6,56 +6,58 @@ import numpy as np
 
 from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter
+from ..plan.manifest import Era
+from ..training.trainers import Material
+from .shelf import Table
 
-UNDATED = np.iinfo(np.int32).min
 CHUNK = 1 << 21  # tokens handled at once
 
 
-class EraText:
+class Tokens(Table):
     def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+        super().__init__(stage)
         self.ids = stage["ids"]
         self.counts: np.ndarray = stage["counts"][:]
 
     @cached_property
     def words(self) -> Lines:
-        return self.stage.lines("words")
+        return self._stage.lines("words")
 
     @property
     def sentence_starts(self) -> np.ndarray:
         """In tokens, with the era's length last."""
-        return self.stage["sentence_starts"][:]
+        return self._stage["sentence_starts"][:]
 
     @property
     def document_starts(self) -> np.ndarray:
         """In tokens, with the era's length last."""
-        return self.stage["document_starts"][:]
+        return self._stage["document_starts"][:]
 
     @property
     def units(self) -> np.ndarray:
         """Each document's."""
-        return self.stage["units"][:]
-
-    @property
-    def years(self) -> np.ndarray:
-        """Each document's, in rising order."""
-        return self.stage["years"][:]
-
-    @property
-    def masked(self) -> dict[str, int]:
-        """How often each form was masked. Dealt text and imported vectors have no such record."""
-        if "masked" not in self.stage:
-            return {}
-        return dict(zip(self.stage.lines("masked").first(), self.stage["masked_counts"][:].tolist(), strict=True))
+        return self._stage["units"][:]
 
     @property
     def content(self) -> str:
         """A fingerprint of all that training sees."""
-        return self.stage.content("ids", "sentence_starts", "words")
+        return self._stage.content("ids", "sentence_starts", "words")
+
+    @property
+    def layout(self) -> str:
+        """A fingerprint of where its documents begin, and whose they are."""
+        return self._stage.content("document_starts", "units")
+
+    def as_era(self, name: str) -> Era:
+        info = self._stage.info
+        return Era(name, info["documents"], info["tokens"], info["units"])
 
     def frequent(self, min_count: int) -> int:
         """The words with this many uses are the first so many."""
         return int(np.count_nonzero(self.counts >= min_count))
+
+    def material(self, min_count: int) -> Material:
+        return Material(self.ids[:], self.sentence_starts, self.counts, self.words.first(self.frequent(min_count)))
 
     def documents_at(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_starts, positions, "right") - 1
@@ -71,7 +73,7 @@ class EraText:
         return self.ids[np.where(inside, around, positions[:, None])], inside
 
 
-class TextWriter:
+class TokenWriter:
     """Takes sentences in any numbering, and renumbers them once the counts are known."""
 
     def __init__(self, stage: StageWriter) -> None:

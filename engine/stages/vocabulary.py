@@ -1,8 +1,7 @@
 """Every word of the study, numbered from the most frequent, with its count in each era."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -10,38 +9,69 @@ from xxhash import xxh3_64_intdigest
 from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter
 from ..corpus.tokens.spelling import is_lexical, search_key
-from .tokens import EraText
+from ..plan.manifest import Kind
+from .imported import Imported
+from .shelf import Part, Shelf, Step, Table
+from .text import Text
+
+_MOST_REMEMBERED = 4096  # words that were looked up
 
 
-def _disguised(masked: str) -> int:
-    return xxh3_64_intdigest(search_key(masked).encode(errors="replace"))
+def era_source(shelf: Shelf) -> type[Text] | type[Imported]:
+    """The table that an era's words come from."""
+    return Imported if shelf.kind is Kind.VECTORS else Text
 
 
-def write_vocabulary(stage: StageWriter, texts: Sequence[EraText]) -> None:
-    totals, masked = Counter[str](), Counter[int]()
-    for text in texts:
-        totals.update(dict(zip(text.words.first(), text.counts.tolist(), strict=True)))
-        for form, count in text.masked.items():
-            masked[_disguised(form)] += count
-    words = sorted(sorted(totals), key=totals.__getitem__, reverse=True)
-    index = {word: number for number, word in enumerate(words)}
-    counts = np.zeros((len(words), len(texts)), np.uint32)
-    for era, text in enumerate(texts):
-        stage[f"ids-{era}"] = ids = np.array([index[word] for word in text.words.first()], np.int32)
-        counts[ids, era] = text.counts
-    stage.lines("words").extend(words)
-    stage.lines("keys").extend([search_key(word) for word in words])
-    stage["masked"] = np.array(list(masked), np.uint64)
-    stage["masked_counts"] = np.array(list(masked.values()), np.int64)
-    stage["counts"], stage["lexical"] = counts, np.array([is_lexical(word) for word in words])
+class Vocabulary(Table):
+    name, version, step = "vocabulary", 2, Step.READING
+    needs_text = holds_text = False
 
-
-class Vocabulary:
     def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+        super().__init__(stage)
         self.words = stage.lines("words")
-        self.counts = stage["counts"]  # [word, era]
-        self.id_of = lru_cache(maxsize=4096)(self._look_up)
+        self.counts = stage["counts"]  # [word, era]; of no meaning for vectors trained elsewhere
+        self._local_ids: dict[int, np.ndarray] = {}
+        self._looked_up: dict[str, int | None] = {}
+
+    @classmethod
+    def inputs(cls, shelf: Shelf, part: Part) -> list[object]:
+        return [shelf.key(era_source(shelf), *era) for era in shelf.each_era()]
+
+    @classmethod
+    def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
+        lists = [shelf.get(era_source(shelf), *era).words.first() for era in shelf.each_era()]
+        texts = [shelf.get(Text, *era) for era in Text.parts(shelf)]
+        words = _by_count(lists, texts) if shelf.has_counts else _by_place(lists)
+        index = {word: number for number, word in enumerate(words)}
+        counts = np.zeros((len(words), len(lists)), np.uint32)
+        for era, own in enumerate(lists):
+            out[f"ids-{era}"] = ids = np.array([index[word] for word in own], np.int32)
+            if shelf.has_counts:
+                counts[ids, era] = texts[era].counts
+        masked = Counter[int]()
+        for form, count in (item for text in texts for item in text.masked.items()):
+            masked[_hashed(form)] += count
+        out.lines("words").extend(words)
+        out.lines("keys").extend([search_key(word) for word in words])
+        out["masked"], out["masked_counts"] = (
+            np.array(list(masked), np.uint64),
+            np.array(list(masked.values()), np.int64),
+        )
+        out["counts"], out["lexical"] = counts, np.array([is_lexical(word) for word in words])
+
+    def censor(self, out: StageWriter, shelf: Shelf, part: Part, with_text: bool) -> None:
+        """A rare word may be a surname or an address. Its line stays, blank, so that every id still holds."""
+        if not with_text:
+            out.leave_out("masked", "masked_counts")
+            has_vector = self.has_any_vector(shelf).tolist()
+            for name in ("words", "keys"):
+                lines = zip(self._stage.lines(name).first(), has_vector, strict=True)
+                out.lines(name).extend([line if is_kept else "" for line, is_kept in lines])
+
+    def has_any_vector(self, shelf: Shelf) -> np.ndarray:
+        if not shelf.has_counts:
+            return np.ones(len(self.words), bool)
+        return self.counts[:].max(axis=1) >= shelf.recipe.min_count
 
     @property
     def lexical(self) -> np.ndarray:
@@ -51,12 +81,22 @@ class Vocabulary:
         """For each id in the era's text, the word's id here."""
         return self._stage[f"ids-{era}"][:]
 
-    def local_id(self, word: int, era: int) -> int | None:
-        found = np.flatnonzero(self.era_ids(era) == word)
-        return int(found[0]) if len(found) else None
+    def local_ids(self, era: int) -> np.ndarray:
+        """For each word, its id in the era's text, or -1."""
+        if era not in self._local_ids:
+            local = np.full(len(self.words), -1, np.int32)
+            local[self.era_ids(era)] = np.arange(len(self.era_ids(era)))
+            self._local_ids[era] = local
+        return self._local_ids[era]
 
-    def _look_up(self, word: str) -> int | None:
-        return next(iter(self.words.find(f"\n{word}\n", 1)), None) if word and "\n" not in word else None
+    def id_of(self, word: str) -> int | None:
+        if len(self._looked_up) > _MOST_REMEMBERED:
+            self._looked_up = {}
+        remembered = self._looked_up
+        if word not in remembered:
+            found = self.words.find(f"\n{word}\n", 1) if word and "\n" not in word else []
+            remembered[word] = found[0] if found else None
+        return remembered[word]
 
     def ids_of(self, words: list[str]) -> np.ndarray:
         """For many words, all known."""
@@ -78,4 +118,24 @@ class Vocabulary:
     def times_masked(self, word: str) -> int:
         if "masked" not in self._stage:
             return 0
-        return int(self._stage["masked_counts"][:][self._stage["masked"][:] == np.uint64(_disguised(word))].sum())
+        return int(self._stage["masked_counts"][:][self._stage["masked"][:] == np.uint64(_hashed(word))].sum())
+
+
+def _hashed(masked: str) -> int:
+    return xxh3_64_intdigest(search_key(masked).encode(errors="replace"))
+
+
+def _by_count(lists: list[list[str]], texts: list[Text]) -> list[str]:
+    totals = Counter[str]()
+    for words, text in zip(lists, texts, strict=True):
+        totals.update(dict(zip(words, text.counts.tolist(), strict=True)))
+    return sorted(sorted(totals), key=totals.__getitem__, reverse=True)
+
+
+def _by_place(lists: list[list[str]]) -> list[str]:
+    """A file of vectors tells only an order of frequency. Words in more eras come first, then those higher up."""
+    eras, places = Counter[str](), Counter[str]()
+    for words in lists:
+        eras.update(words)
+        places.update({word: place for place, word in enumerate(words)})
+    return sorted(eras, key=lambda word: (-eras[word], places[word], word))

@@ -1,6 +1,5 @@
 """A study's answers as plain data, which is all that the explorer, the commands and the report draw from."""
 
-from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
@@ -8,14 +7,19 @@ import numpy as np
 
 from ...errors import SemdriftError, UsageError, suggestion
 from ..answers import search, signtest
+from ..answers.figures import is_ranked
 from ..answers.passages import Concordance, Passage
 from ..answers.ranking import Ranking, RankingOptions, rank
 from ..answers.trajectory import Trajectory, trajectory
 from ..answers.word import WordView, word_view
 from ..plan.eras import find_era
 from ..plan.shifts import Shift
-from ..stages.pair import compute_pair
-from ..stages.shelf import Tables
+from ..progress import Tick, no_tick
+from ..stages.pair import Pair
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.text import Text
+from ..stages.vocabulary import Vocabulary
 from .notebook import Notebook
 
 EraName = str | int | None  # None is the first era for a start, and the last for an end
@@ -34,34 +38,33 @@ def era_pair(names: list[str], start: EraName = None, end: EraName = None) -> tu
 class Answers:
     """Words and eras are taken as a user types them."""
 
-    def __init__(self, shelf: Tables, notebook: Notebook) -> None:
+    def __init__(self, shelf: Shelf, notebook: Notebook) -> None:
         self._shelf, self._notebook = shelf, notebook
-        self.has_counts, self.has_text = shelf.counted, shelf.has_text
+        self.has_counts, self.has_text = shelf.has_counts, shelf.has_text
         self.has_control = bool(shelf.recipe.controls)
 
     @property
     def landmarks(self) -> int:
-        return self._shelf.space.landmarks
+        return self._shelf.get(Space).landmarks
 
     def is_ranked(self, start: EraName, end: EraName) -> bool:
         """First to last and consecutive eras come with the build. Another pair takes seconds, once."""
-        return self._shelf.has_pair(*era_pair(self._shelf.names, start, end))
+        return is_ranked(self._shelf, *era_pair(self._shelf.names, start, end))
 
-    def prepare_ranking(self, start: EraName, end: EraName, tick: Callable[[], None] = lambda: None) -> tuple[int, int]:
+    def prepare_ranking(self, start: EraName, end: EraName, tick: Tick = no_tick) -> tuple[int, int]:
         pair = era_pair(self._shelf.names, start, end)
-        if not self._shelf.has_pair(*pair):
-            compute_pair(self._shelf, min(pair), max(pair), tick)
+        self._shelf.prepare(Pair, min(pair), max(pair), tick=tick)
         return pair
 
-    def warm(self, tick: Callable[[], None]) -> None:
+    def warm(self, tick: Tick) -> None:
         """Do now what would slow the first questions: load libraries, and check the files that answers come from."""
         word = search.search(self._shelf, "", 1)[0].word
         search.search(self._shelf, "no such word", 20)
         for era, name in enumerate(self._shelf.names):
             tick()
-            self._shelf.space.mean(era)[:]
+            self._shelf.get(Space).mean(era)[:]
             if self.has_text:
-                self._shelf.text(era).ids[:]
+                self._shelf.get(Text, era).ids[:]
                 self.concordance(word, name).first(1)
 
     def word(self, word: str, start: EraName = None, end: EraName = None) -> WordView:
@@ -94,8 +97,8 @@ class Answers:
 
     def vectors(self, era: str) -> tuple[list[str], np.ndarray]:
         """The era's words and their vectors: the mean over runs, aligned and of unit length."""
-        number, words = find_era(era, self._shelf.names), self._shelf.vocabulary.words.first()
-        return [words[word] for word in self._shelf.space.ids(number)], self._shelf.space.mean(number)[:]
+        number, words = find_era(era, self._shelf.names), self._shelf.get(Vocabulary).words.first()
+        return [words[word] for word in self._shelf.get(Space).ids(number)], self._shelf.get(Space).mean(number)[:]
 
     def _id(self, word: str) -> int:
         return search.require(self._shelf, word)

@@ -9,11 +9,16 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from ...errors import UsageError
+from ..answers.figures import figures_of
 from ..answers.plain import Row, figure, plain
 from ..measures.agreement import spearman
 from ..measures.direction import sign_test
 from ..plan.manifest import Manifest, all_manifests
 from ..plan.settings import values
+from ..stages.neighbours import Neighbours
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.vocabulary import Vocabulary
 from .study import Study
 
 TOP = 100
@@ -79,18 +84,20 @@ def compare(studies: Sequence[Study]) -> Comparison:
     common = set(hits[0]).intersection(*hits)
     variants = []
     for study, own, test, hit in zip(studies, settings, tests, hits, strict=True):
-        table, common_hits = (
-            study.tables.pair(*(0, len(study.eras) - 1))["table"][:],
-            sum(hit[shift] for shift in common),
-        )
+        shelf, common_hits = Shelf.of(study.manifest), sum(hit[shift] for shift in common)
+        figures = figures_of(shelf, 0, len(study.eras) - 1)
         variants.append(
             Variant(
-                study.name,
-                {key: own.get(key) for key in differences},
-                *(test.hits, test.tested, test.p),
-                *(common_hits, len(common), sign_test(common_hits, len(common))),
-                spearman(table["drift"], table["second_order"]),
-                _spelled_alike(study),
+                name=study.name,
+                settings={key: own.get(key) for key in differences},
+                hits=test.hits,
+                tested=test.tested,
+                p=test.p,
+                common_hits=common_hits,
+                common_tested=len(common),
+                common_p=sign_test(common_hits, len(common)),
+                measures_agree=spearman(figures["drift"], figures["second_order"]),
+                spelled_alike=_spelled_alike(shelf, figures.words),
             )
         )
     orders = {study.name: _order(study) for study in studies}
@@ -118,7 +125,7 @@ def _settings(study: Study) -> dict[str, Any]:
 
 
 def _order(study: Study) -> dict[str, int]:
-    words = study.tables.vocabulary.words.first()
+    words = Shelf.of(study.manifest).get(Vocabulary).words.first()
     return {words[word]: place for place, word in enumerate(study.answers.ranking().ids.tolist())}
 
 
@@ -129,14 +136,13 @@ def _agreement(first: str, second: str, orders: dict[str, dict[str, int]]) -> Ag
     return Agreement(first, second, len(shared), spearman(a, b), top)
 
 
-def _spelled_alike(study: Study) -> float | None:
+def _spelled_alike(shelf: Shelf, ranked: np.ndarray) -> float | None:
     """In the last era, for an even sample of the ranked words."""
-    tables, era = study.tables, len(study.eras) - 1
-    ranked = tables.pair(*(0, len(study.eras) - 1))["words"][:]
-    ranked, words = ranked[:: len(ranked) // _SAMPLE + 1], tables.vocabulary.words
-    lists = tables.neighbours(era)["neighbours"][tables.space.rows[ranked][:, era]]["word"]
+    era, words = len(shelf.eras) - 1, shelf.get(Vocabulary).words
     alike = [
-        is_spelled_alike(words[word], words[other]) for word, own in zip(ranked, lists, strict=True) for other in own
+        is_spelled_alike(words[word], words[other])
+        for word in ranked[:: len(ranked) // _SAMPLE + 1]
+        for other in shelf.get(Neighbours, era).of(shelf.get(Space).rows[word][era]).words
     ]
     return figure(np.mean(alike)) if alike else None
 

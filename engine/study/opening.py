@@ -12,7 +12,6 @@ from ..plan.options import Options
 from ..plan.plan import Plan
 from ..plan.resolver import find_study, last_asked, resolve_plans, shared_file
 from ..plan.study_file import DEMO
-from .sharing import import_study
 from .study import Study
 
 
@@ -28,7 +27,11 @@ def as_built(manifest: Manifest) -> Study:
 
 def opened(typed: str | Path) -> Study:
     path = shared_file(typed)
-    return Study(load_manifest(import_study(path))) if path else as_built(find_study(typed))
+    if path is None:
+        return as_built(find_study(typed))
+    from .importing import import_study  # zipfile and filelock are slow to import
+
+    return Study(load_manifest(import_study(path)))
 
 
 def first_move(source: str | None, options: Options) -> Study | ToBuild | None:

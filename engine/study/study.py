@@ -3,24 +3,22 @@
 from collections.abc import Iterable
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from ...cache.manifests import store_of
 from ...cache.paths import typed_path
 from ...errors import UsageError
 from ..answers.card import model_card
-from ..answers.change import Change, change_of
+from ..answers.change import Change, change_columns, change_of
 from ..answers.passages import Passage
 from ..answers.plain import columns_of, data_frame, plain
 from ..answers.search import Match, require, search
 from ..answers.signtest import SignTest, run_sign_test
 from ..answers.trajectory import similarity
 from ..answers.word import Neighbour
-from ..corpus.tokens.spelling import Speller
 from ..plan.eras import find_era
 from ..plan.manifest import Manifest
 from ..plan.shifts import Shift, read_shifts, shifts_from_tables
-from ..stages.shelf import Keys, Tables
+from ..stages.shelf import Shelf
 from .answers import Answers, EraName, era_pair
 from .notebook import Notebook
 
@@ -35,11 +33,9 @@ class Study:
         """`notice` is what whoever opens the study should be told: that it is stale, or what it replaced."""
         self.manifest, self.notice = manifest, notice
         self.name, self.recipe = manifest.name, manifest.plan.recipe
-        self.tables = self._shelf = Tables(
-            store_of(manifest.prefix), cast(Keys, manifest.keys), self.recipe, manifest.eras
-        )
+        self._shelf = Shelf.of(manifest)
         self.eras: list[str] = self._shelf.names
-        self.notebook = Notebook(manifest.notebook, list(map(Speller(self.recipe), manifest.plan.watch)))
+        self.notebook = Notebook(manifest.notebook, list(map(self._shelf.speller, manifest.plan.watch)))
         self.answers = Answers(self._shelf, self.notebook)
 
     def __repr__(self) -> str:
@@ -49,7 +45,7 @@ class Study:
         return search(self._shelf, str(text), _count("limit", limit))
 
     def ranking(self, start: EraName = None, end: EraName = None, *, top: int = 0, **options: Any) -> "DataFrame":
-        return data_frame(self.answers.ranking(start, end, **options).rows(_count("top", top)), columns_of(Change))
+        return data_frame(self.answers.ranking(start, end, **options).rows(_count("top", top)), change_columns())
 
     def neighbours(self, word: str, era: EraName = None) -> "DataFrame":
         eras = self.eras if era is None else [self.eras[find_era(era, self.eras)]]

@@ -4,11 +4,10 @@ import numpy as np
 
 from ..plan.recipe import Recipe
 from ..ranges import batches
-from ..stages.tokens import EraText
 from . import kernel
 from .simd import LANES
 from .subwords import Parts, whole_words, with_ngrams
-from .trainers import Advance
+from .trainers import Advance, Material
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001  # gensim's
 
@@ -76,14 +75,14 @@ def rate_limit(counts: np.ndarray, recipe: Recipe) -> float:
     return float(min(1, _MOST_STEPS_ON_INPUT / steps, _MOST_STEPS_ON_OUTPUT / on_commonest))
 
 
-def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
-    random, words = np.random.default_rng(seed), text.frequent(recipe.min_count)
+def train(text: Material, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
+    random, words = np.random.default_rng(seed), len(text.words)
     is_fasttext = recipe.model == "fasttext"
-    parts = with_ngrams(text.words.first(words), recipe.min_n, recipe.max_n) if is_fasttext else whole_words(words)
+    parts = with_ngrams(text.words, recipe.min_n, recipe.max_n) if is_fasttext else whole_words(words)
     model, negatives = new_model(parts, recipe.dimensions, random), OVERDRAW * recipe.negative
     work = new_workspace(model.width, recipe.window, negatives)
     keep, limit = keep_chances(text.counts, words, recipe.sample), rate_limit(text.counts[:words], recipe)
-    ids, starts = _read_only(text.ids[:]), text.sentence_starts
+    ids, starts = _read_only(text.ids), text.sentence_starts
 
     batch = min(len(ids) // 8 + 1, _BATCH_WORK // (max(model.width, 100) * (negatives + recipe.window)))
     shares = nearness(recipe.window)

@@ -1,25 +1,29 @@
-"""One training: an era's text and a seed in, a stage of vectors out. Jobs are independent and can run anywhere."""
+"""What every trainer takes and gives, and what a training will cost."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
-from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 
-from ...cache.fingerprint import fingerprint
-from ...cache.stages import StageWriter, Store, stage_key
 from ...errors import SemdriftError
-from ..plan.recipe import METHOD, Recipe
+from ..plan.recipe import Recipe
 from ..plan.settings import values
-from ..stages.tokens import EraText
 
 # A trainer reports each stretch of tokens that it has trained on. The call raises to stop it.
 Advance = Callable[[int], None]
 
 _TRAINERS = {"native": ("numba", ".native"), "gensim": ("gensim", ".with_gensim")}
+
+
+class Material(NamedTuple):
+    """Words are numbered from the most frequent."""
+
+    ids: np.ndarray
+    sentence_starts: np.ndarray  # with the number of ids last
+    counts: np.ndarray  # of every word
+    words: list[str]  # those that get a vector
 
 
 def check_trainer(name: str) -> None:
@@ -32,45 +36,22 @@ def check_trainer(name: str) -> None:
         )
 
 
-def load_trainer(name: str) -> ModuleType:
-    """A module with `train(text, recipe, seed, advance)`, which gives a vector for each word with min_count uses."""
-    check_trainer(name)
-    return import_module(_TRAINERS[name][1], __package__)
+def train(material: Material, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
+    """A vector for each of the material's words."""
+    check_trainer(recipe.trainer)
+    vectors = import_module(_TRAINERS[recipe.trainer][1], __package__).train(material, recipe, seed, advance)
+    if not np.abs(vectors).max(initial=0) < 1000:  # NaN fails this too
+        raise SemdriftError("Training ran out of bounds on this text; lower the window or negative setting.")
+    return vectors
 
 
-def random_for(*parts: object) -> np.random.Generator:
-    return np.random.default_rng(int(fingerprint(*parts), 16))
+def training_settings(recipe: Recipe) -> dict[str, object]:
+    """Those that bear on the vectors."""
+    unused = ("min_n", "max_n") if recipe.model == "word2vec" else ()
+    return {name: value for name, value in values(recipe, "training").items() if name not in unused}
 
 
-@dataclass(frozen=True)
-class TrainingJob:
-    store: Store
-    workbench: Path
-    text: str  # a stage's key
-    recipe: Recipe
-    seed: int
-    key: str
-    tokens: int
-    words: int
-
-    @staticmethod
-    def of(store: Store, workbench: Path, text_key: str, recipe: Recipe, era: str, run: int | str) -> "TrainingJob":
-        text, settings = EraText(store[text_key]), values(recipe, "training")
-        if recipe.model == "word2vec":
-            del settings["min_n"], settings["max_n"]
-        seed = int(random_for(recipe.seed, era, run).integers(2**31))
-        key = stage_key("vectors", METHOD, text.content, settings, seed)
-        return TrainingJob(
-            store, workbench, text_key, recipe, seed, key, len(text.ids), text.frequent(recipe.min_count)
-        )
-
-    def __call__(self, advance: Advance = lambda tokens: None) -> None:
-        def write(stage: StageWriter) -> None:
-            vectors = load_trainer(self.recipe.trainer).train(
-                EraText(self.store[self.text]), self.recipe, self.seed, advance
-            )
-            if not np.abs(vectors).max(initial=0) < 1000:  # NaN fails this too
-                raise SemdriftError("Training ran out of bounds on this text; lower the window or negative setting.")
-            stage["vectors"] = vectors
-
-        self.store.ensure(self.key, self.workbench, write)
+def training_seconds(tokens: int, recipe: Recipe) -> float:
+    rows = 2 * recipe.negative + recipe.window + 4
+    seconds = tokens * recipe.epochs * recipe.dimensions * rows * 1e-10 * (0.5 if 0 < recipe.sample < 3e-4 else 1)
+    return seconds * (1.5 if recipe.model == "fasttext" else 1) * (18 if recipe.trainer == "gensim" else 1)

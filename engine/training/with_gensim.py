@@ -6,9 +6,8 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 
 from ..plan.recipe import Recipe
-from ..stages.tokens import EraText
 from .subwords import ngrams
-from .trainers import Advance
+from .trainers import Advance, Material
 
 _MOST_BUCKETS = 2_000_000  # gensim's default
 
@@ -16,14 +15,16 @@ _MOST_BUCKETS = 2_000_000  # gensim's default
 class _Sentences:
     """In a new order each epoch. gensim reads them in a thread where an exception would hang it, so that is kept."""
 
-    def __init__(self, text: EraText, seed: int, advance: Advance) -> None:
+    def __init__(self, text: Material, seed: int, advance: Advance) -> None:
         self._text, self._random, self._advance = text, np.random.default_rng(seed), advance
-        self._words = np.array(text.words.first(), object)
+        self._words = np.array(
+            [*text.words, *[""] * (len(text.counts) - len(text.words))], object
+        )  # gensim skips the blanks
         self.error: BaseException | None = None
 
     def __iter__(self) -> Iterator[list[str]]:
         try:
-            ids, starts = self._text.ids[:], self._text.sentence_starts
+            ids, starts = self._text.ids, self._text.sentence_starts
             for sentence in self._random.permutation(len(starts) - 1):
                 words = self._words[ids[starts[sentence] : starts[sentence + 1]]].tolist()
                 self._advance(len(words))
@@ -32,8 +33,8 @@ class _Sentences:
             self.error = error
 
 
-def train(text: EraText, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
-    words = text.words.first(text.frequent(recipe.min_count))
+def train(text: Material, recipe: Recipe, seed: int, advance: Advance) -> np.ndarray:
+    words = text.words
     settings = {
         "sg": 1,
         "vector_size": recipe.dimensions,

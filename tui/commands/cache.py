@@ -2,13 +2,14 @@ from pathlib import Path
 
 import click
 
-from ...cache import housekeeping
+from ...cache.housekeeping import size_of, stage_folders
 from ...cache.manifests import restore_manifest, study_lock, study_names
 from ...cache.paths import CACHE_FIX, cache_folder
 from ...engine.answers.plain import Row, plain
 from ...engine.plan.manifest import load_manifest
 from ...engine.plan.plan import Origin
 from ...engine.plan.resolver import NAME_MARK
+from ...engine.study import upkeep
 from ...engine.wording import shown, size_text
 from ...errors import SemdriftError, writing
 from ..formats import Grid
@@ -38,7 +39,7 @@ def _summary(name: str) -> Row:
         "name": name,
         "eras": len(manifest.eras),
         "tokens": sum(era.tokens or 0 for era in manifest.eras) or None,
-        "bytes": housekeeping.size_of(housekeeping.stage_folders(manifest.as_record())),
+        "bytes": size_of(upkeep.folders_of(manifest)),
         "source": {Origin.SHARED: "imported", Origin.DATAFRAME: "DataFrame"}.get(
             manifest.corpus.origin, manifest.corpus.place
         ),
@@ -51,8 +52,8 @@ def _summary(name: str) -> Row:
 def list_studies(form: str) -> None:
     """List the studies and their sizes. Variants share stages, so the sizes can overlap."""
     rows = [_summary(name) for name in study_names()]
-    total = housekeeping.size_of(housekeeping.stage_folders())
-    unused = None if any(row["problem"] for row in rows) else housekeeping.size_of(housekeeping.unused_stages())
+    total = size_of(stage_folders())
+    unused = None if any(row["problem"] for row in rows) else size_of(upkeep.unused_stages())
     cells = [
         [
             r["name"],
@@ -65,7 +66,7 @@ def list_studies(form: str) -> None:
     ]
     lines = Grid(["study", "eras", "tokens", "size", "source"], cells).lines() if rows else ["There are no studies."]
     spare = f"; `semdrift-tui cache clean` frees {size_text(unused)}" if unused else ""
-    if restorable := housekeeping.restorable():
+    if restorable := upkeep.restorable():
         lines += ["", f"Until the next clean, `cache restore` can bring back an earlier {', '.join(restorable)}."]
     emit(
         form,
@@ -96,7 +97,7 @@ def show(name: str, form: str) -> None:
 def remove(name: str) -> None:
     """Remove a study, and those that it replaced. Its watch list, notes and record of declared shifts stay."""
     name = name.removeprefix(NAME_MARK)
-    say(f"Removed '{name}' and freed {size_text(housekeeping.remove_study(name))}.")
+    say(f"Removed '{name}' and freed {size_text(upkeep.remove_study(name))}.")
 
 
 @command.command()
@@ -117,8 +118,8 @@ def restore(name: str) -> None:
 @command.command()
 def clean() -> None:
     """Free what no study uses: the finished jobs of stopped builds, and replaced studies, which cannot be restored."""
-    replaced = housekeeping.restorable()
-    say(f"Freed {size_text(housekeeping.clean())}.")
+    replaced = upkeep.restorable()
+    say(f"Freed {size_text(upkeep.clean())}.")
     if replaced:
         say(f"The earlier studies named {', '.join(replaced)} are gone, and can no longer be restored.")
 
@@ -128,6 +129,6 @@ def clean() -> None:
 @click.option("--name", help="The study's name here.")
 def import_file(path: Path, name: str | None) -> None:
     """Add the study in a .semdrift file, and print its name."""
-    from ...engine.study.sharing import import_study
+    from ...engine.study.importing import import_study
 
     click.echo(import_study(path, name))

@@ -31,7 +31,7 @@ def command(name: str, seed: int, jobs: int | None, form: str) -> None:
         from ...engine.pipeline.check import check
 
         study = open_study(name)
-        result = check(study, monitor, jobs, seed)
+        result = check(study.manifest, monitor, jobs, seed)
     emit(
         form,
         lambda: {"study": study.name} | plain(result),

@@ -65,7 +65,8 @@ def _report(study: Study, path: Path, choices: Choices) -> None:
 
 
 def _rows(study: Study, choices: Choices) -> list[Row]:
-    match choices.table or ("ranking" if not choices.word else "passages" if choices.passages else "neighbours"):
+    of_word = "passages" if choices.passages else "neighbours"
+    match choices.table or (of_word if choices.word else "ranking"):
         case "signtest":
             return study.sign_test().rows()
         case "eras":
@@ -139,11 +140,11 @@ def _study_file(study: Study, path: Path, _: Choices) -> list[str]:
 
 
 def _bundle(study: Study, path: Path, choices: Choices) -> list[str]:
-    from ...engine.study.sharing import export_study
+    from ...engine.study.exporting import export_study
 
     with_text = choices.with_text and study.answers.has_text
     with new_file(path) as draft:
-        export_study(study, draft, with_text)
+        export_study(study.manifest, study.notebook.watched(), draft, with_text)
     if with_text:
         return [f"Wrote {path}. It holds the full text, masked words too: share it only as its licence allows."]
     return [f"Wrote {path} without the corpus's text, so it shows no passages; --with-text puts the text in."]

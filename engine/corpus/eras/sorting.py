@@ -1,40 +1,30 @@
 """One pass over a source: every document is put in an era or accounted for, and its text is spooled to disk."""
 
 import hashlib
+import json
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from ....errors import SemdriftError
-from ...files.opening import NotTextError, SourceFile, read_pieces
-from ...files.rows import frame_records, read_rows, record_rows
+from ...files.opening import NotTextError, SourceFile
 from ...plan.identity import sample_of
 from ...plan.recipe import Recipe
 from ...plan.source import Source
-from ..documents import About, Document, Skipped
-from ..readers.conllu import ConlluReader
-from ..readers.listing import Catalogue, catalogue
-from ..readers.table import TEXT_FIX, Columns
+from ...progress import Monitor
+from ..documents import Document, Files, Skipped, Spooled
+from ..readers.listing import Listing, list_files
+from ..readers.table import frame_documents
 from .grouping import Grouping, group
 
 
-class Spooled(NamedTuple):
-    about: About
-    digest: bytes
-    cuts: tuple[int, ...]  # the bounds of its pieces in the spool
-    sentence_per_line: bool
-
-    @property
-    def size(self) -> int:
-        return self.cuts[-1] - self.cuts[0]
-
-
 @dataclass(frozen=True)
-class Survey:
+class SortedCorpus:
     eras: dict[str, list[Spooled]]
     skipped: list[Skipped]
     notes: list[str]
@@ -42,13 +32,14 @@ class Survey:
     vectors: dict[str, SourceFile] = field(default_factory=dict)  # by era, where the source is trained vectors
 
 
-def survey(source: Source, recipe: Recipe, spool: Path, progress: Callable[[float], None]) -> Survey:
+def sort_into_eras(source: Source, recipe: Recipe, spool: Path, monitor: Monitor) -> SortedCorpus:
     with ExitStack() as stack:
-        found = Catalogue("table", [], [], {}, []) if source.frame is not None else catalogue(source, stack)
+        found = Listing("table", [], [], {}, []) if source.frame is not None else list_files(source, stack)
         if found.kind == "vectors":
             return _vector_files(source, found)
         stream, spooled, skipped = stack.enter_context(spool.open("wb")), [], list(found.skipped)
-        for document in _documents(source, found, progress):
+        for document in _documents(source, found, monitor.reach):
+            monitor.tick()
             item = _spool(document, stream, recipe.min_document_words) if isinstance(document, Document) else document
             if isinstance(item, Spooled):
                 spooled.append(item)
@@ -62,25 +53,19 @@ def survey(source: Source, recipe: Recipe, spool: Path, progress: Callable[[floa
     eras = _place(spooled, grouping, skipped, recipe.keep_duplicates)
     _check(eras, skipped, source)
     notes = [note for note in (*found.notes, grouping.note) if note]
-    return Survey(eras, skipped, notes, sample_of(item.digest for item in spooled))
+    return SortedCorpus(eras, skipped, notes, sample_of(item.digest for item in spooled))
 
 
-def _documents(source: Source, found: Catalogue, progress: Callable[[float], None]) -> Iterator[Document | Skipped]:
-    columns, conllu, encoding = Columns(source.reading), ConlluReader(source.reading), source.reading.encoding
+def _documents(source: Source, found: Listing, progress: Callable[[float], None]) -> Iterator[Document | Skipped]:
     if source.frame is not None:
-        rows = record_rows(frame_records(source.frame), "The DataFrame", columns.text, "name it with text_column=")
-        yield from columns.documents(rows, "DataFrame", About(""))
-    for done, (file, about) in enumerate(found.files):
-        if found.kind == "table":
-            documents = columns.documents(read_rows(file, columns.text, TEXT_FIX, encoding), file.name, about)
-        elif found.kind == "conllu":
-            documents = conllu.documents(file, about)
-        else:
-            documents = [Document(about, read_pieces(file, encoding))]
-        for document in documents:
+        return frame_documents(source.frame, source.reading)
+
+    def files() -> Files:
+        for done, file in enumerate(found.files):
             progress(done / len(found.files))
-            yield document
-    conllu.finish()
+            yield file
+
+    return import_module(f"..readers.{found.kind}", __package__).documents(files(), source.reading)
 
 
 def _spool(document: Document, stream: IO[bytes], fewest_words: int) -> Spooled | Skipped:
@@ -96,7 +81,14 @@ def _spool(document: Document, stream: IO[bytes], fewest_words: int) -> Spooled 
         return Skipped(document.about.source, "not a text file")
     if words < max(1, fewest_words):
         return Skipped(document.about.source, f"under {fewest_words} words" if words else "no text")
-    return Spooled(document.about, digest.digest()[:16], tuple(cuts), document.sentence_per_line)
+    attributes = json.dumps(document.about.attributes, sort_keys=True)
+    return Spooled(
+        document.about._replace(attributes={}),
+        attributes,
+        digest.digest()[:16],
+        tuple(cuts),
+        document.sentence_per_line,
+    )
 
 
 def _place(
@@ -149,9 +141,9 @@ def _check(eras: dict[str, list[Spooled]], skipped: list[Skipped], source: Sourc
             )
 
 
-def _vector_files(source: Source, found: Catalogue) -> Survey:
+def _vector_files(source: Source, found: Listing) -> SortedCorpus:
     abouts = [about._replace(year=None) if source.eras.method == "auto" else about for _, about in found.files]
-    spooled = [Spooled(about, about.source.encode(), (0, 1), False) for about in abouts]
+    spooled = [Spooled(about, "{}", about.source.encode(), (0, 1), False) for about in abouts]
     skipped = list(found.skipped)
     grouping = group(source.eras, abouts, [1] * len(abouts), found.folders)
     eras = _place(spooled, grouping, skipped, keep_duplicates=False)
@@ -161,4 +153,4 @@ def _vector_files(source: Source, found: Catalogue) -> Survey:
         if len(items) > 1 or files[items[0].about.source].member:
             raise SemdriftError(f"The era '{name}' needs exactly one file of vectors, outside any zip or tar archive.")
     vectors = {name: files[items[0].about.source] for name, items in eras.items()}
-    return Survey(eras, skipped, [grouping.note] if grouping.note else [], vectors=vectors)
+    return SortedCorpus(eras, skipped, [grouping.note] if grouping.note else [], vectors=vectors)

@@ -6,15 +6,23 @@ from itertools import groupby, islice
 
 from ....errors import SemdriftError
 from ...files.opening import SourceFile, open_text
+from ...files.rows import column_key
 from ...plan.source import Reading
-from ..documents import About, Document
-from .table import combined, dated
+from ..dates import dated
+from ..documents import About, Document, Files, attributes_of, combined
 
 _FORM, _LEMMA, _MISC = 1, 2, 9
 _COMMENT = re.compile(r"#+\s*([\w ]+?)\s*(?:[=:]\s*(.*?))?\s*")
 
 
-class ConlluReader:
+def documents(files: Files, reading: Reading) -> Iterator[Document]:
+    reader = _Reader(reading)
+    for file, about in files:
+        yield from reader.documents(file, about)
+    reader.finish()
+
+
+class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._field = reading.field.lower()
@@ -29,7 +37,9 @@ class ConlluReader:
             for head, sentences in groupby(self._sentences(stream, file.name), key=lambda sentence: sentence[0]):
                 date = head.get("date") or head.get("year", "")
                 source = f"{file.name} {head.get('newdoc', '')}".strip()
-                own = About(source, dated(date, source), date, head.get("author") or head.get("work", ""))
+                unit = head.get("author") or head.get("work", "")
+                attributes = attributes_of({column_key(key): value for key, value in head.items()})
+                own = About(source, dated(date, source), date, unit, attributes=attributes)
                 yield Document(combined(own, about), _in_pieces(text for _, text in sentences), sentence_per_line=True)
 
     def finish(self) -> None:

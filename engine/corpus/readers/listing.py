@@ -8,18 +8,18 @@ from pathlib import Path
 
 from ....errors import SemdriftError, UsageError
 from ...files.opening import SourceFile, kind_of, members, open_bytes, single_file, split_name
-from ...files.rows import first_present, read_rows
+from ...files.rows import column_key, first_present, read_rows
 from ...plan.source import Source
-from ..dates import year_in_path
-from ..documents import About, Skipped
-from .table import Columns, combined, dated
+from ..dates import dated, year_in_path
+from ..documents import About, Skipped, attributes_of, combined
+from .table import Columns
 
 _FILE_COLUMNS = ["file", "filename", "file_name", "path", "filepath", "fileid", "doc_id", "document", "id", "name"]
 _FIELDS = {"year": r"-?\d{1,4}", "date": "[^/]+?", "author": "[^/]+?", "era": "[^/]+?"}
 
 
 @dataclass(frozen=True)
-class Catalogue:
+class Listing:
     kind: str  # text, conllu, table or vectors
     files: list[tuple[SourceFile, About]]
     skipped: list[Skipped]
@@ -27,7 +27,7 @@ class Catalogue:
     notes: list[str]
 
 
-def catalogue(source: Source, stack: ExitStack) -> Catalogue:
+def list_files(source: Source, stack: ExitStack) -> Listing:
     everything: list[SourceFile] = []
     for file in source.files():
         if kind_of(file.name) == "archive" and not file.problem:
@@ -50,7 +50,7 @@ def catalogue(source: Source, stack: ExitStack) -> Catalogue:
     folders = {_top(file, depth): file.name.count("/") > depth for file in chosen + empty}
     describe = _Describer(source, metadata, kind, depth)
     described = [(file, describe(file)) for file in chosen]
-    return Catalogue(
+    return Listing(
         kind,
         [(file, about) for file, about in described if isinstance(about, About)],
         skipped + [about for _, about in described if isinstance(about, Skipped)],
@@ -115,6 +115,8 @@ def _compile(pattern: str) -> re.Pattern[str]:
         for part in re.split(r"(\{\w*\}|\*\*/?|\*)", pattern):
             if part.strip("{}") in _FIELDS and part.startswith("{"):
                 expression += f"(?P<{part[1:-1]}>{_FIELDS[part[1:-1]]})"
+            elif re.fullmatch(r"\{[^\W\d]\w*\}", part) and f"<{part[1:-1]}>" not in expression:  # an attribute
+                expression += f"(?P<{part[1:-1]}>[^/]*?)"
             elif part.startswith(("{", "*")):
                 expression += ".*?" if part.startswith("**") else "[^/]*?"
             else:
@@ -129,6 +131,11 @@ def _compile(pattern: str) -> re.Pattern[str]:
     return compiled
 
 
+def _gist(row: About | Skipped) -> object:
+    """What two rows for one file must agree on."""
+    return row.reason if isinstance(row, Skipped) else (row.year, row.date, row.unit, row.label)
+
+
 class _Describer:
     def __init__(self, source: Source, metadata: SourceFile | None, kind: str, depth: int) -> None:
         self._kind, self._depth = kind, depth
@@ -140,8 +147,8 @@ class _Describer:
             rows = read_rows(metadata, _FILE_COLUMNS, "add a column of file names", source.reading.encoding)
             for number, row in columns.checked(rows, metadata.name):
                 name = row.get(first_present(_FILE_COLUMNS, row) or "", "").replace("\\", "/").removeprefix("./")
-                about = columns.describe(row, f"{metadata.name} row {number}")
-                if name and self._rows.setdefault(name.casefold(), about)[1:] != about[1:]:
+                about = columns.describe(row, f"{metadata.name} row {number}", without=_FILE_COLUMNS)
+                if name and _gist(self._rows.setdefault(name.casefold(), about)) != _gist(about):
                     raise SemdriftError(f"{metadata.name} describes {name} twice, differently; keep one row for it.")
         elif source.reading.where and kind != "table":
             raise UsageError("--where filters the rows of a table; give a table, or one for these files as --metadata.")
@@ -154,6 +161,7 @@ class _Describer:
             found = match.groupdict("")
             date = found.get("date") or found.get("year", "")
             own = About(file.name, dated(date, file.name), date, found.get("author", ""), found.get("era", ""))
+            own = own._replace(attributes=attributes_of({column_key(name): value for name, value in found.items()}))
             about = combined(own, about)
         if self._rows is None:
             return about
@@ -172,4 +180,7 @@ class _Describer:
             year = None
         parent = file.name.rpartition("/")[0]
         is_work = self._kind == "conllu" and (parent in self._listed or file.name.count("/") > self._depth + 1)
-        return About(file.name, year, "", parent if is_work else "", file.label, _top(file, self._depth))
+        top = _top(file, self._depth)
+        is_in_subfolder = file.name.count("/") > self._depth and not file.name.startswith("../")
+        attributes = {"folder": top} if is_in_subfolder else {}
+        return About(file.name, year, "", parent if is_work else "", file.label, top, attributes)

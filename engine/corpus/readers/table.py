@@ -1,13 +1,14 @@
-"""What a table's row says about a document: its text, date, era and author, and whether to keep it."""
+"""Tables: a row is a document. Its cells give the text, date, era, author and attributes, and whether to keep it."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
-from ....errors import SemdriftError, UsageError, suggestion
-from ...files.rows import Row, column_key, first_present, plain_label
+from ....errors import UsageError, suggestion
+from ...files.rows import Row, column_key, first_present, frame_records, plain_label, read_rows, record_rows
 from ...plan.source import Reading, parse_condition
-from ..dates import year_of
-from ..documents import About, Document, Skipped
+from ..dates import dated
+from ..documents import About, Document, Files, Skipped, attributes_of, combined
 
 _TEXT = "text full_text fulltext speech_text transcript content contents body speech talk article sentence utterance"
 _TEXT += " tweet message document texte texto"
@@ -15,8 +16,6 @@ _DATE = "year date pub_year publication_year publication_date pub_date published
 _ERA = "era period epoch"
 _AUTHOR = "author speaker author_name speaker_name writer creator president orator user work"
 _TITLE = "title doc_id document_id id"
-
-TEXT_FIX = "name the column of text with --text-column"
 
 
 def _names(chosen: str, usual: str) -> list[str]:
@@ -54,15 +53,20 @@ class Columns:
             if seen and name not in seen:
                 raise UsageError(f"{table} has no column '{name}'; {suggestion(name, sorted(seen))}")
 
-    def describe(self, row: Row, place: str) -> About | Skipped:
-        """`place` says where the row is."""
-        _, date, label, unit, title = [row.get(column, "") for column in self._find(tuple(row))]
+    def describe(self, row: Row, place: str, without: Sequence[str] = ()) -> About | Skipped:
+        """`place` says where the row is. The columns in `without` are no attributes."""
+        text_column, *others = self._find(tuple(row))
+        date, label, unit, title = (row.get(column, "") for column in others)
         for column in (*self._kept, *self._dropped):
             value = plain_label(row.get(column, "")).casefold()
             if value in self._dropped.get(column, ()) or value not in self._kept.get(column, (value,)):
                 return Skipped(place, f"left out by the filter on {column}")
         source = f"{title[:80]} ({place})" if title else place
-        return About(source, dated(date, place), plain_label(date), plain_label(unit), plain_label(label))
+        attributes = attributes_of(
+            {name: plain_label(cell) for name, cell in row.items() if name not in (text_column, *without)}
+        )
+        date, unit, label = map(plain_label, (date, unit, label))
+        return About(source, dated(date, place), date, unit, label, attributes=attributes)
 
     def documents(self, rows: Iterator[tuple[int, Row]], table: str, file: About) -> Iterator[Document | Skipped]:
         """One a row. What a row leaves unsaid comes from `file`, what is known of the table itself."""
@@ -73,15 +77,14 @@ class Columns:
             yield about if isinstance(about, Skipped) else Document(combined(about, file), [text])
 
 
-def dated(date: str, place: str) -> int | None:
-    try:
-        return year_of(date)
-    except ValueError:
-        raise SemdriftError(
-            f"The date '{date[:40]}' in {place} has no clear year; write the year in full, as in 1987 or 1987-03-04."
-        ) from None
+def documents(files: Files, reading: Reading) -> Iterator[Document | Skipped]:
+    columns = Columns(reading)
+    for file, about in files:
+        rows = read_rows(file, columns.text, "name the column of text with --text-column", reading.encoding)
+        yield from columns.documents(rows, file.name, about)
 
 
-def combined(own: About, file: About) -> About:
-    year, date = (file.year, file.date) if own.year is None else (own.year, own.date)
-    return About(own.source, year, date, own.unit or file.unit, file.label or own.label, file.folder)
+def frame_documents(frame: Any, reading: Reading) -> Iterator[Document | Skipped]:
+    columns = Columns(reading)
+    rows = record_rows(frame_records(frame), "The DataFrame", columns.text, "name it with text_column=")
+    return columns.documents(rows, "DataFrame", About(""))

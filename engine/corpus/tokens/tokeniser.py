@@ -18,8 +18,9 @@ from .spelling import MASKS, NAME, Speller
 
 LONGEST_TOKEN = 1000
 
-# A form's number is 3 × its word's number + how it is capitalised. Only guessing names tells these apart.
+# Each word has three forms, numbered in a row, by how it is capitalised. Only guessing names tells these apart.
 PLAIN, CAPITAL_WITHIN, CAPITAL_FIRST = 0, 1, 2
+FORMS = 3
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _WORD = rf"{_RUN}(?:(?:['’‘_·‐‑\-\u200c\u200d׳״]|(?<=\d)[.,](?=\d))\p{{M}}*{_RUN})*[\u200c\u200d׳]?"
@@ -55,6 +56,10 @@ class Tokeniser(dict[str, int]):
     def _forms_of(self, chunk: str) -> list[str]:
         return [chunk] if chunk in MASKS else self._pattern.findall(chunk)
 
+    def leaves_alone(self, text: str) -> bool:
+        """Whether nothing in it is masked, dropped or respelled."""
+        return self._masker.traced(text)[0] == text
+
     def locate(self, sentence: str) -> list[Span]:
         """Where each of a sentence's tokens is written, whatever was respelled, merged, masked or dropped."""
         text, origins = self._masker.traced(sentence)
@@ -84,11 +89,11 @@ class Tokeniser(dict[str, int]):
 
     def _number(self, form: str, quoted: bool) -> int:
         if self._names and (name := form.removesuffix("'s").removesuffix("’s")) in self._names:
-            number = 3 * self._words.setdefault(f" {name}", len(self._words))  # no real word has a space
+            number = FORMS * self._words.setdefault(f" {name}", len(self._words))  # no real word has a space
             self._listed_names[number] = name
             return number
         word = self._speller.of_token(form)
-        number = 3 * self._words.setdefault(word, len(self._words))
+        number = FORMS * self._words.setdefault(word, len(self._words))
         if self._recipe.guess_names and form[0].isupper() and word not in self._spared and not _is_pronoun(form):
             return number + (CAPITAL_FIRST if quoted else CAPITAL_WITHIN)
         return number
@@ -107,24 +112,24 @@ class Tokeniser(dict[str, int]):
         ends = np.flatnonzero(forms == _END)
         lengths = np.diff(ends, prepend=-1) - 1
         first = (ends - lengths)[lengths > 0]
-        forms[first[forms[first] % 3 == CAPITAL_WITHIN]] += CAPITAL_FIRST - CAPITAL_WITHIN
+        forms[first[forms[first] % FORMS == CAPITAL_WITHIN]] += CAPITAL_FIRST - CAPITAL_WITHIN
         return forms[forms != _END], lengths, overlong
 
     def resolve(self, counts: np.ndarray) -> tuple[list[str], Counter[str]]:
         """Given each form's count: the word that each form stands for, and what was masked how often."""
-        words = [word for word in self._words for _ in range(3)]
-        plain, within, first = np.pad(counts, (0, len(words) - len(counts))).reshape(-1, 3).T
+        words = [word for word in self._words for _ in range(FORMS)]
+        plain, within, first = np.pad(counts, (0, len(words) - len(counts))).reshape(-1, FORMS).T
         masked = Counter(self._masker.masked)
         for number, name in self._listed_names.items():
             words[number] = NAME
-            masked[name] += int(plain[number // 3])
+            masked[name] += int(plain[number // FORMS])
         # A stray capital on a common word is no name; a name stays one at the start of a sentence.
         for word in np.flatnonzero(within * 20 > plain).tolist():
             everywhere = within[word] > plain[word]
-            masked[words[3 * word].capitalize()] += int(within[word] + first[word] * everywhere)
-            words[3 * word + CAPITAL_WITHIN] = NAME
+            masked[words[FORMS * word].capitalize()] += int(within[word] + (first[word] if everywhere else 0))
+            words[FORMS * word + CAPITAL_WITHIN] = NAME
             if everywhere:
-                words[3 * word + CAPITAL_FIRST] = NAME
+                words[FORMS * word + CAPITAL_FIRST] = NAME
         return words, masked
 
 

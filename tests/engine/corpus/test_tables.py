@@ -106,6 +106,7 @@ def test_the_year_is_found_in_any_spelling_of_a_date(day, spelling):
         ("a.parquet", b"nonsense", "Could not read a.parquet"),
         ("a.csv.gz", gzip.compress(b"year,text\n1950,a")[:-9], "Could not read a.csv.gz"),
     ],
+    ids=lambda value: "data" if isinstance(value, bytes) else None,  # gzip writes the time into its bytes
 )
 def test_a_broken_table_is_refused_with_its_cause(home, name, data, message):
     (home / name).write_bytes(data)

@@ -3,9 +3,10 @@ import random
 
 import numpy as np
 
-from corpora import QUICK, write_table
+from corpora import QUICK, shelf_of, write_table
 from semdrift_tui import build
 from semdrift_tui.engine.stages.dealt import blocks, deal
+from semdrift_tui.engine.stages.text import Text
 
 
 def test_check_finds_planted_shifts_and_raises_no_alarm_without_them(home, run):
@@ -22,8 +23,8 @@ def test_check_finds_planted_shifts_and_raises_no_alarm_without_them(home, run):
 
 
 def test_a_control_keeps_every_token_and_the_eras_sizes(study):
-    sizes = [era.tokens for era in study.tables.eras]
-    cut = blocks([study.tables.text(era) for era in range(3)])
+    sizes = [era.tokens for era in study.manifest.eras]
+    cut = blocks([shelf_of(study).get(Text, era) for era in range(3)])
     hands = deal(cut["size"], sizes, np.random.default_rng(0))
     assert cut["size"].sum() == sum(sizes)
     assert np.allclose(np.bincount(hands, cut["size"]), sizes, atol=cut["size"].max())

@@ -11,8 +11,9 @@ from itertools import islice
 
 import pytest
 
-from corpora import QUICK, SET_QUICK, content, files_under, start
+from corpora import QUICK, SET_QUICK, content, files_under, shelf_of, start
 from semdrift_tui import SemdriftError, build, open_study
+from semdrift_tui.engine.stages.pair import Pair
 
 resource = pytest.importorskip("resource")
 LONGER = {"epochs": 40, "seed": 2}
@@ -78,7 +79,7 @@ def test_a_cache_that_cannot_be_written_gets_a_clear_message(corpus, home, run):
 
 
 def test_a_read_only_cache_still_answers_for_any_pair(study, home, monkeypatch):
-    shutil.rmtree(study.tables.store[study.tables.pair_key(0, 1)].folder)
+    shutil.rmtree(shelf_of(study).stage(Pair, 0, 1).folder)
     before = files_under(home / "cache")
     monkeypatch.setattr("os.access", lambda *_: False)
     assert study.answers.ranking("early", "middle").covered > 80

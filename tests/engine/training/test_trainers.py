@@ -12,13 +12,12 @@ from scipy.special import expit
 
 from corpora import QUICK, ROOT, TOPICS, write_files
 from semdrift_tui import SemdriftError, build
-from semdrift_tui.engine.pipeline.texts import prepare
+from semdrift_tui.engine.pipeline.texts import read_texts
 from semdrift_tui.engine.plan.recipe import Recipe
 from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.progress import Monitor
-from semdrift_tui.engine.stages.tokens import EraText
-from semdrift_tui.engine.training import subwords
-from semdrift_tui.engine.training import trainers as job
+from semdrift_tui.engine.stages.text import Text
+from semdrift_tui.engine.training import subwords, trainers
 
 pytest.importorskip("numba")
 from semdrift_tui.engine.training import kernel, native
@@ -91,12 +90,12 @@ def test_each_trainer_and_model_finds_the_change(corpus, trainer, model):
 )
 def test_degenerate_text_gives_no_runaway_vector(home, text, changes):
     folder = write_files(home / "texts", {"a.txt": text, "b.txt": "x"})
-    stage = prepare(resolve_plans(folder)[0], home, Monitor(), 1).stages[0]
-    vectors = native.train(EraText(stage), replace(Recipe(), **changes), 1, lambda _: None)
+    text = read_texts(resolve_plans(folder)[0], home, Monitor(), 1).shelf.get(Text, 0)
+    vectors = native.train(text.material(5), replace(Recipe(), **changes), 1, lambda _: None)
     assert np.linalg.norm(vectors, axis=1).max() < 50
 
 
 def test_a_trainer_that_is_not_installed_gets_a_clear_message(corpus, monkeypatch):
-    monkeypatch.setattr(job, "find_spec", lambda name: None if name == "gensim" else find_spec(name))
+    monkeypatch.setattr(trainers, "find_spec", lambda name: None if name == "gensim" else find_spec(name))
     with pytest.raises(SemdriftError, match=r"needs gensim.*trainer=native"):
         build(corpus, settings={"trainer": "gensim"})

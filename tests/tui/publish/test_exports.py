@@ -31,14 +31,33 @@ def test_markup_in_a_word_stays_text(home, run, name):
     assert "<script>" not in text
 
 
+FIRST_ROWS = {
+    "ranking": lambda study: study.ranking(top=1)[["word", "drift", "q"]].iloc[0].to_dict(),
+    "watch": lambda study: {"word": "mouse", "excess": study.change("mouse").excess},
+    "arrived": lambda study: {"word": "blog", "count_from": 0, "drift": None},
+    "vanished": lambda study: {"word": "thou", "count_to": 0},
+    "signtest": lambda study: {"word": "mouse", "delta": study.sign_test().shifts[0].delta},
+    "eras": lambda study: {"name": "early", "documents": 12, "units": 6, "tokens": 8409},
+    "notes": lambda study: {"word": "mouse", "note": "a note"},
+    "neighbours": lambda study: study.neighbours("mouse").iloc[0].to_dict(),
+    "passages": lambda study: study.passages("mouse").iloc[0].to_dict(),
+    "trajectory": lambda study: {"era": "early", "drift_from_first": pytest.approx(0, abs=1e-5)},
+}
+
+
 @pytest.mark.parametrize("table", EXPORTED_TABLES)
 def test_every_table_is_the_same_as_csv_and_json(study, home, run, table):
     study.notebook.note("mouse", "a note")
     for name in ("a.csv", "a.json"):
         run("export", "talks", name, "--table", table, "--word", "mouse")
-    rows, sheet = json.loads((home / "a.json").read_text()), pd.read_csv("a.csv")
-    assert list(sheet.columns) == list(rows[0])
-    assert list(sheet.iloc[:, 0]) == [next(iter(row.values())) for row in rows]
+    rows, sheet = (
+        json.loads((home / "a.json").read_text()),
+        pd.read_csv("a.csv", dtype={"date": str}),
+    )
+    expected = pd.DataFrame(rows).replace("", None).astype(object)
+    pd.testing.assert_frame_equal(sheet.astype(object).fillna("–"), expected.fillna("–"), check_dtype=False)
+    first = FIRST_ROWS[table](study)
+    assert {key: rows[0][key] for key in first} == first
 
 
 @pytest.mark.parametrize("options", [[], ["--word", "mouse"], ["--table", "ranking"]])
@@ -64,7 +83,7 @@ def test_gensim_loads_the_aligned_vectors_back(study, run, suffix):
 def test_the_exported_study_file_rebuilds_the_study(study, run):
     run("export", "talks", "again.toml")
     again = build("again.toml", name="again")
-    assert (again.tables.keys, again.manifest.plan.shifts) == (study.tables.keys, study.manifest.plan.shifts)
+    assert (again.manifest.keys, again.manifest.plan.shifts) == (study.manifest.keys, study.manifest.plan.shifts)
 
 
 def test_an_existing_file_is_overwritten_only_when_asked(study, home, run):

@@ -12,21 +12,21 @@ from corpora import (
     content,
     documents,
     files_under,
+    shelf_of,
     write_files,
     write_folder,
     write_table,
 )
 from semdrift_tui import SemdriftError, Shift, build, open_study
-from semdrift_tui.engine.pipeline import machine as resources
-from semdrift_tui.engine.pipeline import texts as preparation
-from semdrift_tui.engine.training.trainers import TrainingJob
+from semdrift_tui.engine.pipeline import machine, texts
+from semdrift_tui.engine.stages import vectors as trained
 
 
 @pytest.fixture
 def trainings(monkeypatch):
     """Counts the trainings that a build runs."""
-    done, train = [], TrainingJob.__call__
-    monkeypatch.setattr(TrainingJob, "__call__", lambda job, *rest: (done.append(job), train(job, *rest)))
+    done, train = [], trained.train
+    monkeypatch.setattr(trained, "train", lambda *arguments: done.append(1) or train(*arguments))
 
     def trainings(source, settings=None, **options):
         done.clear()
@@ -50,13 +50,13 @@ def test_variants_share_their_tokenised_text(corpus):
     plain, subwords = (
         build(corpus, name=model, settings=QUICK | {"model": model}) for model in ("word2vec", "fasttext")
     )
-    assert plain.tables.keys["text"] == subwords.tables.keys["text"]
+    assert plain.manifest.keys["text-0"] == subwords.manifest.keys["text-0"]
 
 
 def test_a_study_is_bit_identical_for_any_number_of_jobs(corpus, home, monkeypatch):
     alone = content(build(corpus, settings=QUICK, jobs=1))
     shutil.rmtree(home / "cache")
-    monkeypatch.setattr(preparation, "_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(texts, "_WORTH_PROCESSES", 0)
     assert content(build(corpus, settings=QUICK, jobs=3)) == alone
     assert content(build(corpus, settings=QUICK | {"seed": 2})) != alone
 
@@ -131,9 +131,10 @@ def test_a_control_with_too_few_shared_words_is_refused_before_any_training(home
     assert not list(home.glob("cache/stages/vectors-*"))
 
 
-def test_jobs_default_to_what_memory_allows():
-    assert resources.default_jobs([1e15]) == 1
-    assert resources.default_jobs([1]) == resources.usable_cores()
+def test_jobs_default_to_what_memory_allows(study, monkeypatch):
+    assert machine.default_jobs(shelf_of(study)) == machine.usable_cores()
+    monkeypatch.setattr(machine, "_free_memory", lambda: 200e6)
+    assert machine.default_jobs(shelf_of(study)) == 1
 
 
 def test_fifty_eras_work(home):

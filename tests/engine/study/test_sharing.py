@@ -5,9 +5,10 @@ import zipfile
 import numpy as np
 import pytest
 
-from corpora import QUICK, STORED, files_under, write_files, write_folder
+from corpora import QUICK, STORED, files_under, shelf_of, write_files, write_folder
 from semdrift_tui import SemdriftError, build, open_study
-from semdrift_tui.engine.study import sharing as bundle
+from semdrift_tui.engine.stages.usage import Usage
+from semdrift_tui.engine.study import importing
 
 
 def test_a_study_stored_in_format_1_opens_whole():
@@ -58,7 +59,7 @@ def test_what_was_masked_or_used_once_is_not_published(corpus, home, run):
     for guess in ("Quillfeather", "4711", "zanzibar"):
         with pytest.raises(SemdriftError, match="is not in this study, which was shared without its rarest words"):
             arrived.answers.word(guess)
-    phrases = np.concatenate([arrived.tables.usage(era)["phrases"][:] for era in range(3)])
+    phrases = np.concatenate([shelf_of(arrived).stage(Usage, era)["phrases"][:] for era in range(3)])
     assert 1 not in phrases[:, :, 1]
     assert all(match.word for match in arrived.search("", 1000))
 
@@ -102,6 +103,6 @@ def test_a_cut_or_oversized_file_is_refused(home, monkeypatch):
     (home / "cut.semdrift").write_bytes(STORED.read_bytes()[:-500])
     with pytest.raises(SemdriftError, match="is damaged"):
         open_study("cut.semdrift")
-    monkeypatch.setattr(bundle, "MOST_BYTES", 1000)
+    monkeypatch.setattr(importing, "MOST_BYTES", 1000)
     with pytest.raises(SemdriftError, match="over the limit"):
         open_study(STORED)

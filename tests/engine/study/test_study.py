@@ -4,18 +4,20 @@ import pytest
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cosine
 
-from corpora import GUESTS, QUICK, SHIFTS, TOPICS, documents, write_folder, write_table
-from semdrift_tui import SemdriftError, Shift, build
+from corpora import GUESTS, QUICK, SHIFTS, TOPICS, documents, shelf_of, write_folder, write_table
+from semdrift_tui import SemdriftError, Shift, build, open_study
+from semdrift_tui.engine.stages.text import Text
+from semdrift_tui.engine.stages.vectors import Vectors
 from semdrift_tui.engine.study.comparison import compare, is_spelled_alike
-from semdrift_tui.engine.training.trainers import TrainingJob
 
 
 def trained(study, era, run):
     """An era's vectors as they left the trainer, by word, at unit length."""
-    tables = study.tables
-    job = TrainingJob.of(tables.store, None, tables.keys["text"][era], study.recipe, study.eras[era], run)
-    vectors = np.load(tables.store[job.key].folder / "vectors.npy").astype(float)
-    return dict(zip(tables.text(era).words.first(), vectors / np.linalg.norm(vectors, axis=1)[:, None], strict=False))
+    shelf = shelf_of(study)
+    vectors = shelf.get(Vectors, era, run).vectors[:].astype(float)
+    return dict(
+        zip(shelf.get(Text, era).words.first(), vectors / np.linalg.norm(vectors, axis=1)[:, None], strict=False)
+    )
 
 
 @pytest.mark.parametrize("centre", [True, False])
@@ -152,9 +154,9 @@ def test_with_few_units_nothing_is_tested_and_the_ranking_says_why(home):
 
 def test_another_pair_of_eras_is_computed_once_and_kept(home):
     study = build(write_folder(home / "four", names="abcd", guests=[*GUESTS, GUESTS[2]]), settings=QUICK)
-    assert not study.tables.has_pair(1, 3)
+    assert not study.answers.is_ranked("b", "d")
     assert study.change("mouse", "b", "d").verdict == "moved"
-    assert study.tables.afresh().has_pair(1, 3)
+    assert open_study("four").answers.is_ranked("b", "d")
 
 
 def test_the_sign_test_counts_neither_foils_nor_untestable_shifts(study):

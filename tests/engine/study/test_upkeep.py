@@ -22,9 +22,9 @@ def test_removing_a_variant_leaves_the_stages_that_it_shared(corpus, run):
 
 
 def test_files_that_it_did_not_write_are_never_deleted(study, home, run):
-    stages = study.tables.store.folder
+    stages = home / "cache/stages"
     (stages / "mine").mkdir()
-    strangers = [home / "cache/thesis.txt", stages / "mine/a.npy", stages / study.tables.keys["space"] / "b.npy"]
+    strangers = [home / "cache/thesis.txt", stages / "mine/a.npy", stages / study.manifest.keys["space"] / "b.npy"]
     for path in strangers:
         path.write_text("mine")
     run("cache", "remove", "talks")

@@ -6,13 +6,15 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from corpora import QUICK, documents, write_table
+from corpora import QUICK, documents, shelf_of, write_table
 from semdrift_tui import build
+from semdrift_tui.engine.stages.space import Control
+from semdrift_tui.engine.stages.vocabulary import Vocabulary
 
 
 def context_vectors(study, rows):
     counts = Counter(word for row in rows for word in row["text"].lower().replace(".", "").split())
-    control, words, summed = study.tables.controls[0], study.tables.vocabulary.words, defaultdict(float)
+    control, words, summed = shelf_of(study).get(Control, 0), shelf_of(study).get(Vocabulary).words, defaultdict(float)
     for era in range(len(study.eras)):
         for word, vector in zip(control.ids(era), control.mean(era)[:], strict=True):
             summed[words[word]] += vector.astype(float)

@@ -1,0 +1,17 @@
+"""The scores that words can be ranked by. Each appears in `--by`, the explorer, JSON, CSV and DataFrames."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..measures.noise import excess
+from ..stages.pair import Pair
+from ..stages.shelf import Shelf
+
+Score = Callable[[Shelf, Pair], np.ndarray]  # a figure for each of the pair's words; higher is more change
+
+SCORES: dict[str, Score] = {
+    "excess": lambda shelf, pair: excess(pair.column("drift"), pair.column("noise_floor")),
+    "drift": lambda shelf, pair: pair.column("drift"),
+    "second_order": lambda shelf, pair: pair.column("second_order"),
+}

@@ -1,0 +1,29 @@
+"""Every stored table. The build, the shared file and the cache's upkeep all go by this list."""
+
+from .dealt import Dealt
+from .documents import Documents
+from .imported import Imported
+from .index import Index
+from .neighbours import Neighbours
+from .pair import Pair
+from .shelf import Table
+from .space import Control, Space
+from .text import Text
+from .usage import Usage
+from .vectors import Vectors
+from .vocabulary import Vocabulary
+
+TABLES: list[type[Table]] = [
+    Text,
+    Imported,
+    Vocabulary,
+    Index,
+    Documents,
+    Dealt,
+    Vectors,
+    Space,
+    Control,
+    Neighbours,
+    Usage,
+    Pair,
+]

@@ -1,0 +1,75 @@
+"""A whole study as one .semdrift file: a zip of its manifest and stages, all of it JSON and plain arrays."""
+
+import tempfile
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from ...cache.records import encode
+from ...cache.stages import Stage, StageWriter
+from ..plan.eras import Eras
+from ..plan.identity import Identity
+from ..plan.manifest import Manifest, label
+from ..plan.plan import Origin, Plan
+from ..plan.settings import private_lengths
+from ..plan.source import Source
+from ..stages.catalogue import TABLES
+from ..stages.shelf import Part, Shelf, Table
+
+MANIFEST = "manifest.json"
+
+
+def export_study(manifest: Manifest, watched: list[str], path: Path, with_text: bool) -> None:
+    """Each table says whether it may go, and in what form. Local paths and the user's notes never do."""
+    shelf, keys = Shelf.of(manifest), {}
+    with (
+        tempfile.TemporaryDirectory(prefix="semdrift-") as scratch,
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bundle,
+    ):
+        for table in TABLES:
+            if table.is_intermediate or (table.holds_text and not with_text):
+                continue
+            for part in [] if with_text else table.parts_to_share(shelf):
+                shelf.prepare(table, *part)
+            for part in shelf.parts_made(table):
+                own = () if table.has_open_parts else part
+                keys[label(table.name, own)] = shelf.key(table, *own)
+                _add(bundle, shelf.key(table, *part), _censored(shelf.afresh(), table, part, with_text, Path(scratch)))
+        shared = replace(_shared(manifest, watched, with_text), keys=keys, stages=sorted(set(keys.values())))
+        bundle.writestr(MANIFEST, encode(shared.as_record()))
+
+
+def placeless(manifest: Manifest) -> Plan:
+    """The study's plan, with nothing that names a file."""
+    plan = manifest.plan
+    source = Source(Path(), Eras([era.name for era in manifest.eras]), replace(plan.source.reading, metadata=""))
+    return replace(plan, source=source, request=None, files={})
+
+
+def _shared(manifest: Manifest, watched: list[str], with_text: bool) -> Manifest:
+    recipe = manifest.plan.recipe
+    withheld = {} if with_text else private_lengths(recipe)
+    return replace(
+        manifest,
+        plan=replace(placeless(manifest), recipe=replace(recipe, **dict.fromkeys(withheld, ())), watch=tuple(watched)),
+        corpus=Identity(Origin.SHARED, "", manifest.corpus.content),
+        signature="",
+        notebook="",
+        withheld=manifest.withheld | withheld,
+    )
+
+
+def _censored(shelf: Shelf, table: type[Table], part: Part, with_text: bool, scratch: Path) -> Stage:
+    stage, out = shelf.stage(table, *part), StageWriter(scratch)
+    stage.verify()
+    table(stage).censor(out, shelf, part, with_text)
+    if not out.has_changes:
+        return stage
+    out.complete_from(stage)
+    return out.seal()
+
+
+def _add(bundle: zipfile.ZipFile, key: str, stage: Stage) -> None:
+    for file in stage.files:
+        holds_vectors = file.suffix == ".npy" and stage[file.stem].dtype.kind == "f"  # they do not compress
+        bundle.write(file, f"{key}/{file.name}", zipfile.ZIP_STORED if holds_vectors else None)

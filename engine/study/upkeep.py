@@ -1,0 +1,75 @@
+"""Which stages a study uses, whether they are all sound, and freeing those that no study uses."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ...cache.housekeeping import delete_stages, stage_folders
+from ...cache.locks import sweep_workbenches
+from ...cache.manifests import earlier_manifests, earlier_path, manifest_path, study_names
+from ...cache.paths import CACHE_FIX, cache_folder
+from ...cache.stages import Stage
+from ...errors import DamagedError, SemdriftError, writing
+from ..plan.manifest import Manifest, load_manifest
+from ..stages.catalogue import TABLES
+from ..stages.shelf import Shelf
+
+
+def folders_of(manifest: Manifest) -> set[Path]:
+    """What it was built with, and what it has made on demand since. A key also covers the names that extend it."""
+    shelf, keys = Shelf.of(manifest), set(manifest.stages)
+    for table in (table for table in TABLES if not table.is_intermediate):
+        with suppress(DamagedError):
+            keys.update(shelf.key(table, *part) for part in shelf.parts_made(table))
+    starts = tuple(manifest.prefix + key for key in keys)
+    return {folder for folder in stage_folders() if folder.name.startswith(starts)}
+
+
+def is_whole(manifest: Manifest) -> bool:
+    folders = folders_of(manifest)
+    names = [folder.name.removeprefix(manifest.prefix) for folder in folders]
+    is_all_there = all(any(name.startswith(key) for name in names) for key in manifest.stages)
+    return is_all_there and all(Stage(folder).is_sound() for folder in folders)
+
+
+def restorable() -> list[str]:
+    """The studies that have an earlier one."""
+    return [name for name in study_names() if earlier_path(name).is_file()]
+
+
+def _with_earlier(name: str) -> list[Manifest]:
+    return [load_manifest(name), *map(Manifest.from_record, earlier_manifests(name))]
+
+
+def unused_stages(keep_earlier: bool = False) -> set[Path]:
+    """Raises if a manifest cannot be read, since its stages would look unused."""
+    unused = stage_folders()
+    for name in study_names():
+        for manifest in _with_earlier(name) if keep_earlier else [load_manifest(name)]:
+            unused -= folders_of(manifest)
+    return unused
+
+
+def clean() -> int:
+    """Earlier studies go too. Returns the bytes freed."""
+    if sweep_workbenches():
+        raise SemdriftError("A build is using the cache; clean it when that has ended.")
+    unused = unused_stages()
+    with writing(cache_folder(), CACHE_FIX):
+        for name in restorable():
+            earlier_path(name).unlink()
+    return delete_stages(unused)
+
+
+def remove_study(name: str) -> int:
+    """Returns the bytes freed. Stages stay, for a later `clean`, while a build or an unreadable study may need them."""
+    own: set[Path] = set()
+    with suppress(DamagedError):
+        own.update(*map(folders_of, _with_earlier(name)))
+    with writing(cache_folder(), CACHE_FIX):
+        earlier_path(name).unlink(missing_ok=True)
+        manifest_path(name).unlink()
+    try:
+        unused = set() if sweep_workbenches() else unused_stages(keep_earlier=True)
+    except SemdriftError:
+        return 0
+    return delete_stages(own & unused)
