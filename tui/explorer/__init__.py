@@ -1,1 +1,1 @@
-"""The Textual app: a file per pane."""
+"""The Textual app: its screens here, a file per pane in `panes`, and what they are made of in `widgets`."""

@@ -15,19 +15,22 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from ...cache.userdata import preferences
-from ...engine.study.opening import ToBuild, first_move
+from ...engine.study.opening import ToBuild
 from ...engine.study.study import Study
 from ...errors import SemdriftError
-from ..formats import as_csv, as_json, free_path, write_text
-from .building import BuildScreen, Built, Failed
-from .frame import Ask, Frame, Prompt
+from .building import BuildFailed, BuildScreen
+from .frame import Frame
+from .help import help_page
 from .inbox import Inbox
-from .lines import measure_as_terminals_do
-from .pages import Overlay, help_page
-from .pane import Pane
-from .screen import TABS, StudyScreen
-from .sheet import Sheet, Steerable
-from .studies import studies_screen
+from .messages import Ask, Open
+from .overlays import Overlay
+from .panes.pane import Pane
+from .saving import save
+from .screen import StudyScreen
+from .studies import StudiesScreen
+from .widgets.painter import measure_as_terminals_do
+
+_NOT_IN_PALETTE = ("move", "page", "command_palette", "screen.", "app.focus")  # how their actions begin
 
 
 class Explorer(App[SemdriftError | None]):
@@ -48,8 +51,9 @@ class Explorer(App[SemdriftError | None]):
     def __init__(self, first: Study | ToBuild | None, jobs: int | None = None, force: bool = False) -> None:
         measure_as_terminals_do()
         super().__init__()
-        self._first, self._jobs, self.animation_level = first, jobs, "none"
-        self._force, self.inbox = force, Inbox(self)
+        self.animation_level = "none"
+        self.inbox = Inbox(self)
+        self._first, self._jobs, self._force = first, jobs, force
         with suppress(SemdriftError):
             if (theme := preferences().read().get("theme")) in self.available_themes:
                 self.theme = str(theme)
@@ -58,9 +62,11 @@ class Explorer(App[SemdriftError | None]):
         self.watch(self, "theme", self._remember_theme, init=False)
         self.run_worker(partial(self.inbox.hand_out, self._deliver))
         if isinstance(self._first, ToBuild):
-            self.push_screen(BuildScreen(self._first, self._jobs, self._force, preview=False))
+            self.push_screen(BuildScreen(self._first, jobs=self._jobs, force=self._force, preview=False))
+        elif self._first:
+            self.push_screen(StudyScreen(self._first))
         else:
-            self.push_screen(StudyScreen(self._first) if self._first else studies_screen(self))
+            self.push_screen(StudiesScreen())
 
     def _remember_theme(self, theme: str) -> None:
         with suppress(SemdriftError), preferences().editing() as record:
@@ -73,20 +79,18 @@ class Explorer(App[SemdriftError | None]):
             await super().on_event(event)
 
     async def _deliver(self, event: events.Event) -> None:
-        screen = self.screen
-        if not (isinstance(event, events.Key) and isinstance(screen, Frame)):
-            await super().on_event(event)
-            return
-        screen.say("")
-        focused, active = screen.focused, screen.active_bindings.get(event.key)
-        if isinstance(focused, Input) and event.is_printable and event.character:
-            focused.replace(event.character, *sorted(focused.selection))
-        elif active and (not isinstance(focused, Prompt) or active.node in (focused, self)):
-            await self.run_action(active.binding.action, active.node)
+        if isinstance(event, events.Key):
+            self._say("")
+        await super().on_event(event)
+
+    @property
+    def _is_on_first_screen(self) -> bool:
+        """Beneath it is only Textual's blank one."""
+        return len(self.screen_stack) <= 2
 
     def pop_screen(self) -> AwaitComplete:
-        """The last screen stays, whoever asks: beneath it is only Textual's blank one."""
-        return super().pop_screen() if len(self.screen_stack) > 2 else AwaitComplete.nothing()
+        """The first screen stays, whoever asks."""
+        return AwaitComplete.nothing() if self._is_on_first_screen else super().pop_screen()
 
     async def run_action(
         self, action: Any, default_namespace: DOMNode | None = None, namespaces: Mapping[str, DOMNode] | None = None
@@ -111,8 +115,9 @@ class Explorer(App[SemdriftError | None]):
         }
         for (node, action), binding in bindings.items():
             is_own = isinstance(node, Pane | Frame | Explorer) and binding.description and not binding.system
-            if is_own and not action.startswith(("move", "page", "command_palette", "screen.", "app.focus")):
-                title, key = binding.tooltip or binding.description, self.get_key_display(binding).replace("[", "\\[")
+            if is_own and not action.startswith(_NOT_IN_PALETTE):
+                key = self.get_key_display(binding).replace("[", "\\[")  # the palette reads markup
+                title = binding.tooltip or binding.description
                 yield SystemCommand(title, f"Key: {key}", partial(self.run_action, action, node))
         yield SystemCommand("Choose a theme", "It is remembered", self.action_change_theme)
 
@@ -120,65 +125,48 @@ class Explorer(App[SemdriftError | None]):
         for field in self.screen.query(Input):
             field.cursor_blink = False
 
-    def open_source(self, source: str) -> None:
-        move = first_move(source, {})
-        if isinstance(move, Study):
-            self._open(move)
-        elif move:
-            self.push_screen(BuildScreen(move, self._jobs, force=False, preview=not move.as_built))
-
-    def _open(self, study: Study) -> None:
-        while len(self.screen_stack) > 2:
+    def on_open(self, message: Open) -> None:
+        wanted = message.wanted
+        if isinstance(wanted, ToBuild):
+            self.push_screen(BuildScreen(wanted, jobs=self._jobs, force=False, preview=not wanted.as_built))
+            return
+        while not self._is_on_first_screen:
             self.pop_screen()
-        self.switch_screen(StudyScreen(study))
+        self.switch_screen(StudyScreen(wanted))
 
-    def on_built(self, message: Built) -> None:
-        self._open(message.study)
-
-    def on_failed(self, message: Failed) -> None:
-        if len(self.screen_stack) == 2:  # it was asked for on the command line, so that is where the answer goes
+    def on_build_failed(self, message: BuildFailed) -> None:
+        if self._is_on_first_screen:  # it was asked for on the command line, so that is where the answer goes
             self.exit(message.error)
 
     def action_close(self) -> None:
-        if len(self.screen_stack) > 2:
+        if not self._is_on_first_screen:
             self.pop_screen()
         elif isinstance(self.screen, BuildScreen):
-            self.switch_screen(studies_screen(self))
-
-    def _study_screen(self) -> StudyScreen | None:
-        return next((screen for screen in self.screen_stack if isinstance(screen, StudyScreen)), None)
+            self.switch_screen(StudiesScreen())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return isinstance(self.screen, StudyScreen) or action not in ("studies", "help")
 
     def action_studies(self) -> None:
-        self.push_screen(studies_screen(self, screen.study.name if (screen := self._study_screen()) else ""))
+        if isinstance(self.screen, StudyScreen):
+            self.push_screen(StudiesScreen(self.screen.study.name))
 
     def action_help(self) -> None:
-        if screen := self._study_screen():
-            panes = {TABS.get(name, "Shift"): type(pane) for name, pane in screen.panes.items() if name != "search"}
-            first = {name: pane for name, pane in panes.items() if pane is type(screen.focused)}
-            sections = first | {"In a study": StudyScreen, "Anywhere": Explorer, "Moving": Steerable} | panes
-            self.push_screen(Overlay(help_page(self, sections)))
-
-    def _sheet(self) -> Sheet:
-        screen = self.screen
-        return screen.panes[screen.place.pane] if isinstance(screen, StudyScreen) else screen.query_one(Sheet)
+        if isinstance(self.screen, StudyScreen):
+            self.push_screen(Overlay(help_page(self, self.screen.place.pane)))
 
     def action_copy(self) -> None:
-        self.copy_to_clipboard(self._sheet().as_text())
-        self._say("Sent to the terminal's clipboard. If nothing arrives, as in tmux, save it with S.")
+        if isinstance(self.screen, Frame):
+            self.copy_to_clipboard(self.screen.contents().text)
+            self._say("Sent to the terminal's clipboard. If nothing arrives, as in tmux, save it with S.")
 
     def action_save(self) -> None:
-        sheet, picture = self._sheet(), self.export_screenshot
+        if not isinstance(self.screen, Frame):
+            return
+        contents = self.screen.contents()
 
-        def save(name: str) -> None:
-            path = free_path(name)
-            if (suffix := path.suffix.lower()) in (".csv", ".json") and isinstance(sheet, Pane):
-                write_text(path, (as_csv if suffix == ".csv" else as_json)(sheet.rows()))
-            else:
-                write_text(path, picture() if suffix == ".svg" else sheet.as_text())
+        def save_as(name: str) -> None:
+            path = save(contents, name, self.export_screenshot)
             self._say(f"Saved {path.resolve()}.")
 
-        name = f"{sheet.id}.csv" if isinstance(sheet, Pane) else "page.txt"
-        self.screen.post_message(Ask("Save as (.txt, .csv, .json, .svg)", save, name))
+        self.screen.post_message(Ask("Save as (.txt, .csv, .json, .svg)", save_as, contents.file_name))

@@ -33,12 +33,20 @@ class Inbox(asyncio.Queue[events.Event]):
         """Each takes full effect before the next is delivered."""
         while True:
             event = await self.get()
+            screen = self._app.screen
             if not (isinstance(event, events.Key) and event.is_printable):
                 await _patiently(self._let_palette_search())
             if not (self._is_stray_click(event) or self._pages_hidden_list(event)):
                 await deliver(event)
             await _patiently(self._come_to_rest())
+            if self._app.screen is not screen:
+                await _patiently(self._let_screen_lay_out())
             self.task_done()
+
+    async def _let_screen_lay_out(self) -> None:
+        """Or a page would not yet know that it has anything to scroll."""
+        await self._app.screen.wait_for_refresh()
+        await self._come_to_rest()
 
     async def _let_palette_search(self) -> None:
         """Or Enter would choose among the matches for what was typed earlier."""

@@ -78,6 +78,28 @@ async def test_search_to_neighbours_and_back(study):
         assert "too rare (3" in shown and "not in this era" in shown
 
 
+async def test_the_arrows_choose_among_the_matches_while_typing(study):
+    async with exploring(study) as user:
+        await user.burst(*"/ca", "down", "enter")
+        assert user.app.screen.place.word == study.search("ca")[1].word
+
+
+async def test_a_page_scrolls_by_every_key_of_a_burst(study):
+    async with exploring(study, (60, 15)) as user:
+        lines = [line[:50] for line in (await user.press("?")).splitlines()]
+        assert (await user.burst("escape", "?", "j", "down", "j", "j", "k")).splitlines()[1][:50] == lines[4]
+        assert "Model card: the" in await user.burst("g", "ctrl+f")
+        assert "mislead" not in user.screen and "mislead" in await user.press("l")
+
+
+async def test_a_menu_marks_its_choice_without_colour(study):
+    async with exploring(study) as user:
+        assert "▸ early" in await user.press("e")
+        shown = await user.press("j")
+        assert "▸ middle" in shown and shown.count("▸") == 1
+        assert "▸ late" in await user.press("enter") and user.screen.count("▸") == 1
+
+
 async def test_the_neighbours_follow_the_rankings_and_one_key_gives_the_sentences(study):
     second = study.answers.ranking()[1].word
     async with exploring(study) as user:
@@ -149,8 +171,7 @@ async def test_the_mouse_picks_tabs_and_rows(study):
         await user.pilot.click("#rankings", offset=(5, 4))
         await user.pilot.pause()
         assert user.app.screen.place.word == study.answers.ranking()[2].word
-        await user.pilot.click("#tabs", offset=(35, 0))
-        assert "2 hits of 2" in await user.press()
+        assert "2 hits of 2" in await user.burst(user.place_of("Sign test"))
 
 
 async def test_a_study_is_started_from_a_path_with_a_preview_and_then_compared(study, built, home):
@@ -217,6 +238,7 @@ async def test_markup_and_escapes_show_as_text(odd):
         assert "━ [/] " in shown and "[bold]x" in shown and "�[2Jy" in shown
         for key in "ptwe":
             assert not set(await user.press(key)) & set("\x1b\x07")
+        assert "[b]��" in user.screen and "From [/] to which era?" in await user.press("enter")
 
 
 async def test_a_saved_picture_is_valid_svg_whatever_the_labels_hold(odd, home):
@@ -284,6 +306,13 @@ async def test_a_refused_answer_can_be_mended_or_withdrawn(study, asking, typed,
         assert error in "".join(above) and f"{typed}!" in prompt
         shown = await user.press("escape")
         assert error not in shown and "Quit" in shown
+
+
+async def test_a_prompt_keeps_the_keys_that_it_does_not_use(study):
+    async with exploring(study) as user:
+        assert "Note on" in await user.burst("n", *"q?3", "down", "pagedown", "backspace")
+        await user.press("enter")
+    assert study.notebook.notes() == {study.answers.ranking()[0].word: "q?"}
 
 
 async def test_keys_in_a_burst_take_effect_in_order(study):

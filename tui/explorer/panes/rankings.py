@@ -2,23 +2,47 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...engine.answers.plain import Row
-from ...engine.answers.ranking import LISTS, MEASURES, Ranking
-from ...engine.measures.noise import VERDICTS
-from ...engine.study.study import Study
-from ...engine.wording import chance, shown
-from ...errors import SemdriftError
-from ..text import fit
-from .frame import Ask
-from .lines import VERDICT_ROLES, Line, drift_bar, paragraph, short
-from .pane import Pane, Place
-from .sheet import Listing
+from ....engine.answers.plain import Row
+from ....engine.answers.ranking import LISTS, MEASURES, Ranking
+from ....engine.measures.noise import VERDICTS
+from ....engine.study.study import Study
+from ....engine.wording import chance, shown
+from ....errors import SemdriftError
+from ...text import fit
+from ..messages import Ask
+from ..place import Place
+from ..widgets.bars import VERDICT_ROLES, drift_bar, short
+from ..widgets.lines import Line, paragraph
+from ..widgets.listing import Listing
+from .pane import Pane
+from .spec import Beside, Column, PaneSpec, Slot
 
-_WORD = 17
+_WORD = 17  # cells
+_LEGENDS = ("▒ noise band  █ beyond", "▒ noise band")  # the first that fits
+
+
+@dataclass(frozen=True)
+class _Asked:
+    """What the keys have chosen."""
+
+    by: str = "excess"
+    least: bool = False
+    show: str = "ranked"
+    verdict: str = ""
+    filter: str = ""  # as typed: some of the word, and the fewest uses as in >100
+
+    def options(self) -> dict[str, Any]:
+        containing, min_count = self.filter, 0
+        if fewest := re.search(r">=?\s*(\d{0,9})", self.filter):
+            containing = self.filter.replace(fewest[0], "")
+            min_count = int(fewest[1] or 0)
+        chosen = {"by": self.by, "least": self.least, "show": self.show, "verdict": self.verdict}
+        return chosen | {"containing": containing.strip(), "min_count": min_count}
 
 
 def _after(value: str, choices: tuple[str, ...], step: int = 1) -> str:
@@ -26,6 +50,9 @@ def _after(value: str, choices: tuple[str, ...], step: int = 1) -> str:
 
 
 class RankingsPane(Pane, Listing):
+    SPEC = PaneSpec(
+        name="rankings", title="Rankings", keys="3,r", slot=Slot(Column.LISTS, "3fr"), beside=Beside("word")
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", tooltip="Open the word's neighbours"),
         Binding("b", "by", "By", tooltip="Rank by excess, drift or second-order change"),
@@ -37,19 +64,15 @@ class RankingsPane(Pane, Listing):
     ]
 
     def __init__(self, study: Study) -> None:
-        super().__init__(study, "rankings")
-        self._options: dict[str, Any] = {"by": "excess", "least": False, "show": "ranked", "verdict": ""}
-        self._filter = ""
+        super().__init__(study)
+        self._asked = _Asked()
         self._ranking: Ranking | None = None
         self._scale = 1.0
 
     @property
     def ranking(self) -> Ranking:
         if self._ranking is None:
-            fewest = re.search(r">=?\s*(\d{0,9})", self._filter)
-            text = self._filter.replace(fewest[0], "") if fewest else self._filter
-            filters = {"containing": text.strip(), "min_count": int(fewest[1] or 0) if fewest else 0}
-            self._ranking = self.study.answers.ranking(self.place.start, self.place.end, **self._options, **filters)
+            self._ranking = self.study.answers.ranking(self.place.start, self.place.end, **self._asked.options())
             self._scale = self._ranking.largest_drift
         return self._ranking
 
@@ -57,14 +80,15 @@ class RankingsPane(Pane, Listing):
         if (before.start, before.end) != (self.place.start, self.place.end):
             with suppress(SemdriftError):  # drawing will say it
                 self._ask_for()
-        elif self._options["show"] == "watch":
+        elif self._asked.show == "watch":
             self._ranking = None
 
-    def _ask_for(self, **options: Any) -> None:
-        self._options |= options
-        self._ranking, self.cursor = None, 0
+    def _ask_for(self, **changes: Any) -> None:
+        self._asked = replace(self._asked, **changes)
+        self._ranking = None
+        self.cursor = 0
         self.redraw()
-        if self.place.pane == "rankings":
+        if self.is_current:
             self.action_move(0)
 
     def row_count(self) -> int:
@@ -75,16 +99,18 @@ class RankingsPane(Pane, Listing):
 
     def header(self, width: int) -> list[Line]:
         ranking, options = self.ranking, self.ranking.options
-        filters = " ".join(filter(None, [self._filter, options.verdict]))
-        place = f"{self.cursor + 1:,}/{len(ranking):,}" if ranking else "none"
-        lines = [self.rule(ranking.title, f"{filters} · {place}" if filters else place, width)]
+        filters = " ".join(filter(None, [self._asked.filter, options.verdict]))
+        position = f"{self.cursor + 1:,}/{len(ranking):,}" if ranking else "none"
+        lines = [self.rule(ranking.title, f"{filters} · {position}" if filters else position, width)]
         if not ranking:
             empty = "Press w on any word to watch it." if options.show == "watch" and not filters else "No word fits."
             return lines + paragraph(empty, width, "faint")
         if options.show in ("arrived", "vanished"):
             return [*lines, [(f"  {'word':<{_WORD}}{'uses then':>10}{'uses now':>10}", "faint")]]
         bar = self._bar_width(width - 1)
-        legend = "▒ noise band" + "  █ beyond" * (bar > 21) if self.study.answers.has_control and bar > 11 else ""
+        legend = ""
+        if self.study.answers.has_control:
+            legend = next((text for text in _LEGENDS if len(text) <= bar), "")
         names = f"  {'word':<{_WORD}}drift {fit(legend, bar)} excess  2nd      q  verdict "
         return [*lines, [(names + (f"{'uses':>9}" if width > 76 else ""), "faint")]]
 
@@ -94,14 +120,17 @@ class RankingsPane(Pane, Listing):
 
     def row(self, index: int, width: int) -> Line:
         change = self.ranking[index]
-        line = [(("★" if change.word in self.watched else " ") + fit(change.word, _WORD), "")]
-        if self._options["show"] in ("arrived", "vanished"):
-            return [*line, ("".join(shown(n, ",").rjust(10) for n in (change.count_from, change.count_to)), "")]
+        star = "★" if change.word in self.watched else " "
+        word = (star + fit(change.word, _WORD), "")
+        drift = (f" {short(change.drift)} ", "")
+        if self._asked.show in ("arrived", "vanished"):
+            return [word, ("".join(shown(n, ",").rjust(10) for n in (change.count_from, change.count_to)), "")]
         if change.verdict is None:
-            return [*line, (f" {short(change.drift)} ", ""), (change.reason, "faint")]
+            return [word, drift, (change.reason, "faint")]
         uses = "" if change.count_from is None or width < 76 else f"{change.count_from:>6}→{change.count_to}"
         return [
-            (line[0][0] + f" {short(change.drift)} ", ""),
+            word,
+            drift,
             *drift_bar(change, self._bar_width(width), self._scale),
             (f" {shown(change.excess, '+.2f'):>6} {short(change.second_order)} {chance(change.q):>6}  ", ""),
             (f"{change.verdict:<8}", VERDICT_ROLES[change.verdict]),
@@ -116,28 +145,25 @@ class RankingsPane(Pane, Listing):
             self.go(pane="word", word=self.ranking[self.cursor].word)
 
     def action_by(self) -> None:
-        has_excess = self.study.answers.has_control and not self._options["least"]
+        has_excess = self.study.answers.has_control and not self._asked.least
         self._ask_for(by=_after(self.ranking.options.by, MEASURES if has_excess else MEASURES[1:]))
 
     def action_order(self) -> None:
-        self._ask_for(least=not self._options["least"])
+        self._ask_for(least=not self._asked.least)
 
     def action_list(self, step: int) -> None:
-        self._ask_for(show=_after(self._options["show"], LISTS, step))
+        self._ask_for(show=_after(self._asked.show, LISTS, step))
 
     def action_verdict(self) -> None:
-        present = [
-            verdict for verdict in VERDICTS if self.ranking.verdicts[verdict] or verdict == self._options["verdict"]
-        ]
-        self._ask_for(verdict=_after(self._options["verdict"], ("", *present)))
+        present = [verdict for verdict in VERDICTS if self.ranking.verdicts[verdict] or verdict == self._asked.verdict]
+        self._ask_for(verdict=_after(self._asked.verdict, ("", *present)))
 
     def action_filter(self) -> None:
         def apply(text: str) -> None:
-            self._filter = text
             with suppress(SemdriftError):
-                self._ask_for()
+                self._ask_for(filter=text)
 
-        self.tell(Ask("Filter by text, and by uses as in >100", apply, self._filter, is_live=True))
+        self.tell(Ask("Filter by text, and by uses as in >100", apply, self._asked.filter, is_live=True))
 
     def rows(self) -> list[Row]:
         return self.ranking.rows()

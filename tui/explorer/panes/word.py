@@ -5,20 +5,34 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
-from ...engine.answers.plain import Row
-from ...engine.answers.word import Neighbour
-from ...engine.study.study import Study
-from ...engine.wording import plural, shown
-from ..grids import MARKS, mark, with_spread
-from ..text import cells, fit
-from .lines import VERDICT_ROLES, EraWindow, Line, abreast, between, drift_bar, highlighted, paragraph, short
-from .pane import Pane, Place
-from .sheet import Steerable
+from ....engine.answers.plain import Row
+from ....engine.answers.word import Neighbour
+from ....engine.study.study import Study
+from ....engine.wording import plural, shown
+from ...grids import MARKS, mark, with_spread
+from ...text import cells, fit
+from ..place import Place
+from ..widgets.bars import VERDICT_ROLES, drift_bar, short
+from ..widgets.era_window import EraWindow
+from ..widgets.lines import Line, abreast, between, highlighted, paragraph
+from ..widgets.listing import Steerable
+from .pane import Pane
+from .spec import Beside, Column, PaneSpec, Slot
 
-_NARROWEST, _WIDEST, _WITH_COUNTS = 20, 38, 28
+_NARROWEST, _WIDEST, _WITH_COUNTS = 20, 38, 28  # an era's column
+_HEADING, _FOOT = 2, 2  # lines: above a column's neighbours, and below all columns
+_TRIMMINGS = 6  # lines that a roomy pane needs besides its summary and its neighbours
 
 
 class WordPane(Pane, Steerable):
+    SPEC = PaneSpec(
+        name="word",
+        title="Word",
+        keys="2",
+        about="The word's neighbours in every era",
+        slot=Slot(Column.DETAILS, "22"),
+        beside=Beside(None, from_height=40),
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Go to", tooltip="Go to the chosen neighbour"),
         Binding("m", "meet", "Where they meet", tooltip="Passages that hold the word and the chosen neighbour"),
@@ -27,10 +41,13 @@ class WordPane(Pane, Steerable):
     ]
 
     def __init__(self, study: Study) -> None:
-        super().__init__(study, "word")
-        self._era, self._row, self._window = len(study.eras) - 1, 0, EraWindow()
+        super().__init__(study)
+        self._era = len(study.eras) - 1
+        self._row = 0
+        self._window = EraWindow()
         self._eras: list[int] = []  # as last drawn, like the next three
-        self._column_width, self._first_line, self._top = 1, 0, 0
+        self._column_width = 1
+        self._first_line = self._top = 0
 
     def place_changed(self, before: Place) -> None:
         if before.end != self.place.end:
@@ -52,18 +69,21 @@ class WordPane(Pane, Steerable):
         aside = f"{view.change.start} → {view.change.end}"
         if len(self._eras) < len(view.eras):
             aside += f" · {len(self._eras)} of {len(view.eras)} eras ←→"
-        lines = [self.rule(view.word + " ★" * (view.word in self.watched), aside, width), self._measures(width)]
+        title = f"{view.word} ★" if view.word in self.watched else view.word
+        lines = [self.rule(title, aside, width), self._measures(width)]
         lines += paragraph(view.meaning, width, VERDICT_ROLES.get(view.change.verdict or "", "faint"))[:2]
         longest = max(len(era.neighbours) for era in view.eras)
-        is_roomy = height >= len(lines) + longest + 6
-        lines += self._remarks(width, max(1, height - len(lines) - longest - 6))
-        lines += [[]] * is_roomy
-        self._first_line = len(lines) + 2
-        room = max(1, height - self._first_line - 2 * is_roomy)
-        self._top = max(0, self._row - room + 1)
-        lines += abreast([self._column(era, room) for era in self._eras], self._column_width, "│")
+        spare = height - len(lines) - longest - _TRIMMINGS
+        is_roomy = spare >= 0
+        lines += self._remarks(width, max(1, spare))
         if is_roomy:
-            lines += [[]] * (height - len(lines) - 2) + [self._detail(), self._legend(width)]
+            lines.append([])
+        self._first_line = len(lines) + _HEADING
+        room = max(1, height - self._first_line - (_FOOT if is_roomy else 0))
+        self._top = max(0, self._row - room + 1)
+        lines += abreast([self._column(era, room) for era in self._eras], self._column_width, divider="│")
+        if is_roomy:
+            lines += [[]] * (height - len(lines) - _FOOT) + [self._detail(), self._legend(width)]
         return lines
 
     def _measures(self, width: int) -> Line:
@@ -72,9 +92,8 @@ class WordPane(Pane, Steerable):
             span = f" drift {view.drift:.2f} from {' to '.join(view.drift_eras)}" if view.drift is not None else ""
             return [(span, "")]
         figures = [f"noise to {change.noise_band:.2f}"] if change.noise_band is not None else []
-        figures += [f"2nd order {with_spread(change.second_order, change.second_order_spread, '.2f')}"] * bool(
-            change.verdict
-        )
+        if change.verdict:
+            figures.append(f"2nd order {with_spread(change.second_order, change.second_order_spread, '.2f')}")
         scale = max(1, change.drift, change.noise_band or 0)
         bar = drift_bar(change, max(0, min(30, width - 58)), scale)
         return [
@@ -84,50 +103,65 @@ class WordPane(Pane, Steerable):
         ]
 
     def _remarks(self, width: int, room: int) -> list[Line]:
-        note, warnings = self.notes.get(self.view.word), filter(None, [*self.view.warnings, self.view.masking])
+        note = self.notes.get(self.view.word)
+        warnings = filter(None, [*self.view.warnings, self.view.masking])
         lines = paragraph(f"✎ {note}", width, "accent") if note else []
         lines += [line for warning in warnings for line in paragraph(f"! {warning}", width, "warning")]
         if len(lines) > room:
-            lines[room - 1] = [
-                (fit(lines[room - 1][0][0], width - 8).rstrip(), lines[room - 1][0][1]),
-                (" (more)", "faint"),
-            ]
+            [(text, role)] = lines[room - 1]
+            lines[room - 1] = [(fit(text, width - 8).rstrip(), role), (" (more)", "faint")]
         return lines[:room]
 
     def _column(self, era: int, room: int) -> list[Line]:
         own, width = self.view.eras[era], self._column_width - 1
         step = self.view.steps[era - 1].drift if era else None
         uses = plural(own.count, "use") if own.count else ""
+        has_cursor = self.has_focus and era == self._era
+        aside = [] if step is None else [(f"step {short(step).strip()}", "accent")]
         lines = [
-            [(" " + fit(own.name, width).rstrip(), "title" if self.has_focus and era == self._era else "strong")],
-            between(
-                [(f" {uses}", "faint")], [(f"step {short(step).strip()}", "accent")] if step is not None else [], width
-            ),
+            [(" " + fit(own.name, width).rstrip(), "title" if has_cursor else "strong")],
+            between([(f" {uses}", "faint")], aside, width),
         ]
         if own.lack:
-            return lines + paragraph(
-                ("… " if own.count else "∅ ") + own.lack, width + 1, "warning" if own.count else "faint"
-            )
-        for row, neighbour in enumerate(own.neighbours[self._top : self._top + room], self._top):
-            figures = short(neighbour.similarity) + (f" {neighbour.runs}" if self.view.runs > 1 else "")
-            if self._column_width >= _WITH_COUNTS and neighbour.count is not None:
-                figures += f"/{self.view.runs}" * (self.view.runs > 1) + f" {neighbour.count:>5}"
-            role = "good" if neighbour.arrived else "bad" if neighbour.leaves else ""
-            line = [(f" {mark(neighbour)}{fit(neighbour.word, width - cells(figures) - 1)}", role), (figures, "faint")]
-            is_chosen = self.has_focus and era == self._era and row == min(self._row, len(own.neighbours) - 1)
-            lines.append(highlighted([("▸" + line[0][0][1:], ""), line[1]]) if is_chosen else line)
+            sign, role = ("…", "warning") if own.count else ("∅", "faint")
+            return lines + paragraph(f"{sign} {own.lack}", width + 1, role)
+        for neighbour in own.neighbours[self._top : self._top + room]:
+            lines.append(self._neighbour(neighbour, width, is_chosen=has_cursor and neighbour is self.chosen))
         return lines
+
+    def _neighbour(self, neighbour: Neighbour, width: int, *, is_chosen: bool) -> Line:
+        figures = self._figures(neighbour)
+        word = mark(neighbour) + fit(neighbour.word, width - cells(figures) - 1)
+        if is_chosen:
+            return highlighted([(f"▸{word}{figures}", "")])
+        role = "good" if neighbour.arrived else "bad" if neighbour.leaves else ""
+        return [(f" {word}", role), (figures, "faint")]
+
+    def _figures(self, neighbour: Neighbour) -> str:
+        has_count = self._column_width >= _WITH_COUNTS and neighbour.count is not None
+        figures = [short(neighbour.similarity)]
+        if self.view.runs > 1:
+            figures.append(f"{neighbour.runs}/{self.view.runs}" if has_count else str(neighbour.runs))
+        if has_count:
+            figures.append(f"{neighbour.count:>5}")
+        return " ".join(figures)
 
     def _detail(self) -> Line:
         if not self.has_focus or not (neighbour := self.chosen):
             return []
         facts = [f"similarity {shown(neighbour.similarity, '.2f')} in {self.study.eras[self._era]}"]
-        facts += [plural(neighbour.count, "use")] if neighbour.count else []
-        facts += [f"{neighbour.runs} of {self.view.runs} runs agree"] * (self.view.runs > 1)
+        if neighbour.count:
+            facts.append(plural(neighbour.count, "use"))
+        if self.view.runs > 1:
+            facts.append(f"{neighbour.runs} of {self.view.runs} runs agree")
         return [(f" {neighbour.word}: ", "strong"), (", ".join(facts), "")]
 
     def _legend(self, width: int) -> Line:
-        figures = ["similarity", *["runs"] * (self.view.runs > 1), *["uses"] * (self._column_width >= _WITH_COUNTS)]
+        figures = ["similarity"]
+        if self.view.runs > 1:
+            figures.append("runs")
+        if self._column_width >= _WITH_COUNTS:
+            figures.append("uses")
         return between([(f" {MARKS}", "faint")], [(f"figures: {', '.join(figures)} ", "faint")], width)
 
     def action_move(self, rows: int) -> None:

@@ -1,33 +1,41 @@
 """The sign test, and the anchors that a user tries on the spot."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...engine.answers.plain import Row
-from ...engine.answers.signtest import ShiftResult, SignTest
-from ...engine.plan.shifts import Shift
-from ...engine.study.study import Study
-from ...engine.wording import shown
-from ..formats import as_csv, free_path, write_text
-from ..grids import senses
-from ..text import fit
-from .frame import Ask
-from .lines import Line, paragraph, signed_bar
+from ....engine.answers.plain import Row
+from ....engine.answers.signtest import ShiftResult, SignTest
+from ....engine.plan.shifts import Shift, split_words
+from ....engine.study.study import Study
+from ....engine.wording import shown
+from ...formats import as_csv, free_path, write_text
+from ...grids import senses
+from ...text import fit
+from ..messages import Ask, Say
+from ..widgets.bars import OUTCOME_ROLES, signed_bar
+from ..widgets.lines import Line, paragraph
+from ..widgets.listing import Listing
 from .pane import Pane
-from .sheet import Listing, Say
-
-OUTCOME_ROLES = {"hit": "good", "miss": "bad"}
+from .spec import Beside, Column, PaneSpec, Slot
 
 
 class SignTestPane(Pane, Listing):
+    SPEC = PaneSpec(
+        name="signtest", title="Sign test", keys="4", slot=Slot(Column.LISTS, "2fr"), beside=Beside("shift")
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", tooltip="See the shift's pull in every era, and each anchor's part"),
         Binding("W", "write_trials", "Save trials", tooltip="Save the anchors that you tried as a shifts file"),
     ]
+    STUDY_BINDINGS: ClassVar[list[Binding]] = [
+        Binding("a", "try_anchors", "Try anchors", tooltip="Try anchors for the word, as an exploratory shift"),
+    ]
 
     def __init__(self, study: Study) -> None:
-        super().__init__(study, "signtest")
+        super().__init__(study)
         self._test: SignTest | None = None
         self._trials: list[ShiftResult] = []
 
@@ -42,10 +50,30 @@ class SignTestPane(Pane, Listing):
         """Trials are measured one by one, and so can never join the test."""
         return self.test.shifts + self._trials
 
-    def try_shift(self, shift: Shift) -> None:
+    def action_open(self) -> None:
+        super().action_open()
+        self.action_move(0)  # so that the shift under the cursor shows
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "try_anchors" or bool(self.place.word)
+
+    def action_try_anchors(self) -> None:
+        place = self.place
+
+        def take_old(typed: str) -> None:
+            if old := split_words(typed):
+                self.tell(Ask("Words for its new sense", partial(take_new, old)))
+
+        def take_new(old: Sequence[str], typed: str) -> None:
+            if new := split_words(typed):
+                self._try(Shift(place.word, old, new, start_era=place.start, end_era=place.end, role="exploratory"))
+
+        self.tell(Ask(f"Words for the old sense of {place.word}", take_old))
+
+    def _try(self, shift: Shift) -> None:
         self._trials += self.study.sign_test([shift]).shifts
         self.cursor = len(self.shifts) - 1
-        self.go(pane="signtest", shift=self._trials[-1])
+        self.go(pane=self.SPEC.name, shift=self._trials[-1])
 
     def row_count(self) -> int:
         return len(self.shifts)
@@ -65,18 +93,23 @@ class SignTestPane(Pane, Listing):
 
     def row(self, index: int, width: int) -> Line:
         shift = self.shifts[index]
-        line = [(f" {fit(shift.word, 14)} ", ""), (fit(senses(shift), self._senses_width(width)), "faint")]
+        word = (f" {fit(shift.word, 14)} ", "")
         if shift.delta is None:
-            return [line[0], (f"untestable: {shift.reason}", "warning")]
+            return [word, (f"untestable: {shift.reason}", "warning")]
         role = OUTCOME_ROLES.get(shift.outcome, "faint")
-        runs = f"{shift.runs_agree}/{self.test.runs}" if self.test.runs > 1 else ""
-        late = shift.status if shift.status in ("added", "edited") else ""
+        largest = max(abs(other.delta or 0) for other in self.shifts)
+        remarks = f"{shift.runs_agree}/{self.test.runs}" if self.test.runs > 1 else ""
+        if shift.turns_on:
+            remarks += " !"
+        if shift.status in ("added", "edited"):
+            remarks += f" {shift.status}"
         return [
-            *line,
+            word,
+            (fit(senses(shift), self._senses_width(width)), "faint"),
             (f"{shown(shift.delta, '+.2f'):>6} ", ""),
-            *signed_bar(shift.delta, 7, max(abs(other.delta or 0) for other in self.shifts), role),
+            *signed_bar(shift.delta, half=7, scale=largest, role=role),
             (f" {shift.outcome:<7} ", role),
-            (runs + " !" * bool(shift.turns_on) + f" {late}", "faint"),
+            (remarks, "faint"),
         ]
 
     def cursor_moved(self) -> None:
@@ -92,9 +125,10 @@ class SignTestPane(Pane, Listing):
             write_text(path, as_csv([trial.shift.as_row() for trial in self._trials]))
             self.tell(Say(f"Saved {path.resolve()}. Its shifts are marked exploratory."))
 
-        self.tell(
-            Ask("Save the trials as", write, "trials.csv") if self._trials else Say("Press a to try anchors first.")
-        )
+        if self._trials:
+            self.tell(Ask("Save the trials as", write, "trials.csv"))
+        else:
+            self.tell(Say("Press a to try anchors first."))
 
     def rows(self) -> list[Row]:
         return self.test.rows()

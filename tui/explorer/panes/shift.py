@@ -4,23 +4,26 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from ...engine.answers.plain import Row, plain
-from ...engine.answers.signtest import ShiftResult
-from ...engine.study.study import Study
-from ...engine.wording import shown
-from ..grids import senses, with_spread
-from ..text import fit
-from .lines import Line, abreast, paragraph, signed_bar
-from .pane import Pane, Place
-from .sheet import Steerable
-from .signtest import OUTCOME_ROLES
+from ....engine.answers.plain import Row, plain
+from ....engine.answers.signtest import ShiftResult
+from ....engine.study.study import Study
+from ....engine.wording import shown
+from ...grids import senses, with_spread
+from ...text import fit
+from ..place import Place
+from ..widgets.bars import OUTCOME_ROLES, signed_bar
+from ..widgets.lines import Line, abreast, paragraph
+from ..widgets.listing import Steerable
+from .pane import Pane
+from .spec import EVIDENCE, PaneSpec
 
 
 class ShiftPane(Pane, Steerable):
+    SPEC = PaneSpec(name="shift", title="Shift", part_of="signtest", slot=EVIDENCE)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Neighbours", tooltip="Open the shift's word")]
 
     def __init__(self, study: Study) -> None:
-        super().__init__(study, "shift")
+        super().__init__(study)
         self._top = 0
 
     def place_changed(self, before: Place) -> None:
@@ -48,22 +51,27 @@ class ShiftPane(Pane, Steerable):
 
     def _pulls(self, shift: ShiftResult, width: int) -> list[Line]:
         pulls = self.study.answers.pulls(shift.shift)
-        scale, half = max(abs(pull or 0) for pull in pulls.values()) or 1, max(1, (width - 22) // 2)
+        scale = max(abs(pull or 0) for pull in pulls.values()) or 1
+        half = max(1, (width - 22) // 2)
         lines = [[(f" {'Pull in each era':<18}{'old │ new':^{2 * half + 1}}", "strong")]]
         for era, pull in pulls.items():
             role = "" if era in (shift.start, shift.end) else "faint"
-            bar = [("no word or no anchor", "faint")] if pull is None else signed_bar(pull, half, scale, role)
+            if pull is None:
+                bar = [("no word or no anchor", "faint")]
+            else:
+                bar = signed_bar(pull, half=half, scale=scale, role=role)
             lines.append([(f" {fit(era, 11)}{shown(pull, '+.2f'):>6} ", role), *bar])
         return lines
 
     def _anchors(self, shift: ShiftResult) -> list[Line]:
         lines = [[(" Each anchor's part in Δ", "strong")]]
         for anchor in shift.anchors:
-            part = "" if not anchor.used else "sole" if anchor.part is None else f"{anchor.part:+.3f}"
-            missing = f"not in {', '.join(anchor.missing_in)}" if anchor.missing_in else ""
-            lines.append(
-                [(f" {anchor.sense} {fit(anchor.word, 13)} {part}", ""), (" " * bool(part) + missing, "warning")]
-            )
+            line = [(f" {anchor.sense} {fit(anchor.word, 13)} ", "")]
+            if anchor.used:
+                line.append(("sole " if anchor.part is None else f"{anchor.part:+.3f} ", ""))
+            if anchor.missing_in:
+                line.append((f"not in {', '.join(anchor.missing_in)}", "warning"))
+            lines.append(line)
         return lines
 
     def action_move(self, rows: int) -> None:

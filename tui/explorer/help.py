@@ -1,0 +1,35 @@
+"""The page of keys, read from the bindings themselves."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any
+
+from textual.app import App
+from textual.binding import Binding
+from textual.dom import DOMNode
+
+from .panes import PANES
+from .widgets.lines import Span
+from .widgets.listing import Steerable
+from .widgets.page import BLANK, Page
+
+
+def help_page(app: App[Any], current_pane: str) -> Page:
+    """The current pane's keys come first."""
+    current = {pane.SPEC.title: pane for pane in PANES if pane.SPEC.name == current_pane}
+    general = {"In a study": type(app.screen), "Anywhere": type(app), "Moving": Steerable}
+    sections: Mapping[str, type[DOMNode]] = current | general | {pane.SPEC.title: pane for pane in PANES}
+    content: list[Span] = []
+    for title, owner in sections.items():
+        if lines := list(_key_lines(app, owner)):
+            content += [(title, "title"), *lines, BLANK]
+    return Page("Keys", content)
+
+
+def _key_lines(app: App[Any], owner: type[DOMNode]) -> Iterator[Span]:
+    """The keys that a class itself declares, and what each does."""
+    declared = Binding.make_bindings(vars(owner).get("BINDINGS", []))
+    for _, same in groupby(declared, lambda binding: binding.action):
+        bindings = list(same)
+        keys = " ".join(map(app.get_key_display, bindings))
+        yield f"  {keys:<16}{bindings[0].tooltip or bindings[0].description}", ""

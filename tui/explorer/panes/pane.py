@@ -1,0 +1,97 @@
+"""What the panes of a study share."""
+
+from functools import lru_cache
+from typing import Any, ClassVar
+
+from textual.binding import Binding
+
+from ....engine.answers.plain import Row
+from ....engine.answers.word import WordView
+from ....engine.study.study import Study
+from ..place import Go, Place
+from ..widgets.line_view import LineView
+from ..widgets.lines import Line, paragraph
+from ..work import SlowWork, WorkFailed, WorkProgressed
+from .spec import PaneSpec
+
+
+class Pane(LineView, can_focus=True):
+    """It draws `self.place`, and asks for another with `go` or `follow`.
+
+    What takes longer than a key may is given to `self.work.start`. Its progress, or why it failed, shows at the foot of
+    the pane, and the message that the job returns comes to the pane's own handler.
+    """
+
+    SPEC: ClassVar[PaneSpec]
+    STUDY_BINDINGS: ClassVar[list[Binding]] = []  # keys for this pane's actions that work in every other pane too
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(self.SPEC.name)
+        self.study = study
+        self.place = Place(pane="", start=study.eras[0], end=study.eras[-1])
+        self.watched: list[str] = []
+        self.notes: dict[str, str] = {}
+        self.work = SlowWork(self)
+        self._progress = self._failure = ""
+
+    @property
+    def is_current(self) -> bool:
+        return self.place.pane == self.SPEC.name
+
+    @property
+    def view(self) -> WordView:
+        return _view(self.study, self.place.word, self.place.start, self.place.end)
+
+    def show(self, place: Place, watched: list[str], notes: dict[str, str]) -> None:
+        if (place, watched, notes) == (self.place, self.watched, self.notes):
+            return
+        before = self.place
+        self.place, self.watched, self.notes = place, watched, notes
+        if place.word != before.word:
+            self._failure = ""
+        if self.is_current and before.pane != place.pane:
+            self.take_keys()
+        self.place_changed(before)
+        self.redraw()
+
+    def place_changed(self, before: Place) -> None:
+        """For a pane that keeps something of its own, such as a cursor. It is called on hidden panes too."""
+
+    def take_keys(self) -> None:
+        self.screen.set_focus(self, scroll_visible=False)
+
+    def action_open(self) -> None:
+        """By its keys or its tab."""
+        self.go(pane=self.SPEC.name, near="")
+
+    def go(self, **changes: Any) -> None:
+        self.tell(Go(changes))
+
+    def follow(self, **changes: Any) -> None:
+        """As the cursor moves: the other panes keep up, and the history does not."""
+        self.tell(Go(changes, is_step=False))
+
+    def rows(self) -> list[Row]:
+        """The pane's table, for saving."""
+        return []
+
+    def overprint(self, width: int) -> list[Line]:
+        return paragraph(self._progress, width, "accent") + paragraph(self._failure, width, "warning")
+
+    def on_work_progressed(self, message: WorkProgressed) -> None:
+        self._report(progress=message.text)
+
+    def on_work_ended(self) -> None:
+        self._report()
+
+    def on_work_failed(self, message: WorkFailed) -> None:
+        self._report(failure=str(message.error))
+
+    def _report(self, *, progress: str = "", failure: str = "") -> None:
+        self._progress, self._failure = progress, failure
+        self.redraw()
+
+
+@lru_cache(maxsize=16)
+def _view(study: Study, word: str, start: str, end: str) -> WordView:
+    return study.answers.word(word, start, end)

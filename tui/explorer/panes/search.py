@@ -1,0 +1,121 @@
+"""Search as you type."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from ....engine.answers.plain import Row, plain
+from ....engine.answers.search import Match
+from ....engine.study.study import Study
+from ...text import fit
+from ..widgets.field import Field
+from ..widgets.lines import Line, paragraph
+from ..widgets.listing import Listing
+from .pane import Pane
+from .spec import Beside, Column, PaneSpec, Slot
+
+_MATCHES = 60
+
+
+class SearchField(Field):
+    DEFAULT_CSS = "SearchField { margin: 1 1 0 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "submit", "Open", tooltip="Open the chosen word"),
+        Binding("escape", "screen.back", "Back"),
+        Binding("tab", "screen.next_pane(1)", "Next pane"),
+    ]
+
+
+class SearchPane(Pane, Listing, can_focus=False):
+    SPEC = PaneSpec(
+        name="search",
+        title="Search",
+        keys="slash,1",
+        about="Search for a word",
+        is_in_key_line=True,
+        slot=Slot(Column.LISTS, "8"),
+        beside=Beside("word"),
+    )
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self._field = SearchField("Type a word; case and accents do not matter")
+        self._searched: str | None = None
+        self._found: list[Match] = []
+
+    def compose(self) -> ComposeResult:
+        yield self._field
+
+    def take_keys(self) -> None:
+        self.screen.set_focus(self._field, scroll_visible=False)
+
+    def action_open(self) -> None:
+        self._field.select_all()
+        super().action_open()
+
+    @property
+    def matches(self) -> list[Match]:
+        typed = self._field.value
+        if typed != self._searched:
+            self._found = self.study.search(typed, _MATCHES)
+            self._searched = typed
+            self.cursor = 0
+        return self._found
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        if self.is_current and event.value:
+            with self.saying_errors():
+                self.action_move(0)
+        self.redraw()
+
+    def on_input_submitted(self) -> None:
+        with self.saying_errors():
+            self.action_choose()
+
+    def on_descendant_blur(self, _: events.DescendantBlur) -> None:
+        self.redraw()
+
+    def row_count(self) -> int:
+        return len(self.matches)
+
+    def header(self, width: int) -> list[Line]:
+        lines = [self.rule("Search", "uses in each era" if self.study.answers.has_counts else "", width), []]
+        if note := self.study.answers.masking_note(self._field.value):
+            lines += paragraph(f"{note}.", width, "warning")
+        elif not self.matches:
+            lines += paragraph("No word is like that.", width, "faint")
+        return lines
+
+    def row(self, index: int, width: int) -> Line:
+        match = self.matches[index]
+        remarks = ["near match"] if match.near else []
+        if not match.has_vector:
+            remarks.append("too rare for a vector")
+        return [
+            (" " + fit(match.word, 22), "" if match.has_vector else "faint"),
+            (_counts(match.counts or [], room=max(2, (width - 36) // 8)), "faint"),
+            ("  " + " · ".join(remarks), "faint"),
+        ]
+
+    def cursor_moved(self) -> None:
+        self.follow(word=self.matches[self.cursor].word)
+
+    def action_choose(self) -> None:
+        if self.matches:
+            self.go(pane="word", word=self.matches[self.cursor].word)
+
+    def rows(self) -> list[Row]:
+        return [plain(match) | {"counts": sum(match.counts or [])} for match in self.matches]
+
+
+def _counts(counts: Sequence[int], room: int) -> str:
+    """With more eras than there is room for, the first and the latest."""
+    figures = [f"{count:>8,}" if count else "       –" for count in counts]
+    if len(figures) > room:
+        figures = [figures[0], "  … ", *figures[len(figures) - room + 2 :]]
+    return "".join(figures)

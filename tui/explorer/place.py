@@ -1,0 +1,52 @@
+"""The one place that all panes show, the way to ask for another, and the way back."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from textual.message import Message
+
+from ...engine.answers.signtest import ShiftResult
+
+_REMEMBERED = 200  # steps
+
+
+@dataclass(frozen=True)
+class Place:
+    pane: str  # the one that has the keys
+    start: str
+    end: str
+    word: str = ""
+    near: str = ""  # passages must hold this word too
+    shift: ShiftResult | None = None
+
+
+@dataclass
+class Go(Message):
+    changes: dict[str, Any] = field(default_factory=dict)
+    is_step: bool = True  # whether Back returns here from there
+
+
+class History:
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self._past: list[Place] = []
+        self._future: list[Place] = []
+
+    def go(self, asked: Go) -> None:
+        place = replace(self.place, **asked.changes)
+        if place.word != self.place.word and "near" not in asked.changes:
+            place = replace(place, near="")
+        if asked.is_step and place != self.place:
+            self._past = [*self._past[-_REMEMBERED:], self.place]
+            self._future = []
+        self.place = place
+
+    def back(self) -> None:
+        if self._past:
+            self._future.append(self.place)
+            self.place = self._past.pop()
+
+    def forward(self) -> None:
+        if self._future:
+            self._past.append(self.place)
+            self.place = self._future.pop()
