@@ -1,5 +1,7 @@
 """The wheel, and what the manual shows."""
 
+import asyncio
+import gc
 import re
 import runpy
 import shlex
@@ -18,8 +20,13 @@ from semdrift_tui.engine.plan.resolver import resolve_plans
 from semdrift_tui.engine.plan.source import Reading
 from semdrift_tui.tui.commands.main import COMMANDS
 from semdrift_tui.tui.explorer.app import Explorer
+from semdrift_tui.tui.explorer.building import BuildScreen
+from semdrift_tui.tui.explorer.panes import PANES
 from semdrift_tui.tui.explorer.screen import StudyScreen
-from semdrift_tui.tui.explorer.sheet import Sheet
+from semdrift_tui.tui.explorer.studies import StudiesScreen
+from semdrift_tui.tui.explorer.widgets.listing import Steerable
+from semdrift_tui.tui.explorer.widgets.menu import Menu
+from semdrift_tui.tui.explorer.widgets.page import Page
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SOURCE = ["cache", "engine", "tui"]
@@ -61,8 +68,38 @@ def desk(home):
     shutil.copytree(ROOT / "examples", home / "examples")
 
 
+@pytest.fixture
+def explore(run, monkeypatch):
+    """Runs a command line that starts the explorer, with no terminal, and gives the text of the study's first pane."""
+    seen = []
+
+    async def open_a_study(app):
+        async with app.run_test() as pilot, asyncio.timeout(120):
+            if isinstance(app.screen, StudiesScreen):
+                await pilot.press("enter")
+            while app.return_value is None and not isinstance(app.screen, StudyScreen):
+                await asyncio.sleep(0.02)
+            if app.return_value is None:
+                await pilot.pause()
+                seen.append(app.screen.contents().text)
+        return app.return_value
+
+    def explore(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(Explorer, "run", lambda app: asyncio.run(open_a_study(app)))
+            patch.setattr(sys.stdin, "isatty", lambda: True)
+            patch.setattr(sys.stdout, "isatty", lambda: True)
+            patch.setattr(gc, "freeze", lambda: None)
+            patch.setenv("TEXTUAL_FPS", "60")  # or the command would set it for the tests that follow
+            ran = run(*arguments)
+        assert ran.status == 0, (arguments, ran.err)
+        return seen.pop()
+
+    return explore
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if "example-sanskrit" not in page.name], ids=lambda p: p.name)
-def test_the_commands_and_code_on_a_page_run_and_its_links_lead_somewhere(page, desk, home, run):
+def test_the_commands_and_code_on_a_page_run_and_its_links_lead_somewhere(page, desk, home, run, explore):
     if page.name in ("cache.md", "explorer.md"):
         run("build", "talks.csv", *SET_QUICK)
     for text in blocks(page, "toml"):
@@ -71,9 +108,14 @@ def test_the_commands_and_code_on_a_page_run_and_its_links_lead_somewhere(page, 
     for line in (line for block in blocks(page, "sh") for line in block.splitlines()):
         if line.startswith("semdrift-tui ") and "--scheduler" not in line:
             _, *arguments = shlex.split(line, comments=True)
-            ran = run(*arguments, *SET_QUICK * (arguments[:1] == ["build"]))
-            is_explorer = not arguments or arguments[0] not in COMMANDS
-            assert "needs a terminal" in ran.err if is_explorer else ran.status == 0, (line, ran.err)
+            first = arguments[0] if arguments else ""
+            if first == "build" or first.endswith(".csv"):
+                arguments += SET_QUICK
+            if first in COMMANDS:
+                ran = run(*arguments)
+                assert ran.status == 0, (line, ran.err)
+            else:
+                assert "Most moved" in explore(*arguments), line
     exec("\n".join(blocks(page, "python")), {})
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
@@ -86,11 +128,8 @@ def test_the_manual_lists_every_setting_option_and_key():
     for field in fields(Reading):
         assert f"`--{field.name.replace('_', '-')}" in manual
 
-    def family(owner):
-        return [owner, *(member for child in owner.__subclasses__() for member in family(child))]
-
     keys = (ROOT / "docs/explorer.md").read_text("utf-8")
-    for owner in (Explorer, StudyScreen, *family(Sheet)):
+    for owner in (Explorer, StudyScreen, Steerable, BuildScreen, Page, Menu, *PANES):
         for binding in Binding.make_bindings(vars(owner).get("BINDINGS", [])):
             assert len(binding.key) > 1 or f"`{binding.key}`" in keys
 
