@@ -35,7 +35,7 @@ class Bare(App):
 Bare().run()
 """
 QUIET = 0.12  # seconds with no output, after which an answer counts as complete
-DOWN, PAGE_DOWN, RIGHT, CLEAR = "\x1b[B", "\x1b[6~", "\x1b[C", "\x15"
+DOWN, PAGE_DOWN, RIGHT, CLEAR, BACKSPACE = "\x1b[B", "\x1b[6~", "\x1b[C", "\x15", "\x7f"
 
 
 class Terminal:
@@ -59,18 +59,21 @@ class Terminal:
             size, last = size + len(os.read(self._master, 1 << 16)), time.perf_counter()
         return 1000 * (last - began), size
 
-    def close(self) -> float:
+    def close(self) -> None:
         self.process.kill()
         self.process.wait()
         os.close(self._master)
-        return self.start
+
+
+def first_frame(*command: str) -> float:
+    terminal = Terminal(command)
+    terminal.close()
+    return terminal.start
 
 
 def keys(study: Study, width: int, height: int) -> None:
-    terminal, words = (
-        Terminal([*COMMAND, study.name], width, height),
-        [change.word for change in study.answers.ranking().top(8)],
-    )
+    terminal = Terminal([*COMMAND, study.name], width, height)
+    words = [change.word for change in study.answers.ranking().top(8)]
     terminal.send("", 1)
     scripts = {
         "scroll": ["r", *[DOWN] * 20, *[PAGE_DOWN] * 20],
@@ -79,6 +82,9 @@ def keys(study: Study, width: int, height: int) -> None:
         "word": [CLEAR, *words[0], "\r", *[DOWN, "\r"] * 20],
         "passages": [*["r", DOWN, "p", RIGHT, PAGE_DOWN] * 10],
         "trajectory": [*["r", DOWN, "t"] * 10],
+        "tabs": ["\t"] * 24,
+        "pages": ["r", *["?", DOWN, DOWN, PAGE_DOWN, BACKSPACE] * 6],
+        "menus": [*["e", DOWN, DOWN, BACKSPACE] * 6],
     }
     answers = {name: np.array([terminal.send(key) for key in script]) for name, script in scripts.items()}
     times = ", ".join(f"{name} {np.percentile(found[:, 0], 95):.0f}" for name, found in answers.items())
@@ -105,8 +111,12 @@ def commands(study: Study) -> None:
         return seconds(lambda: subprocess.run(command, capture_output=True, check=True))
 
     word, numpy = study.answers.ranking()[0].word, timed(sys.executable, "-c", "import numpy")
-    for name, *rest in (["word", word], ["rank"], *[["signtest"]] * bool(study.manifest.plan.shifts)):
-        print(f"{name}: {(own := timed(*COMMAND, name, study.name, *rest)):.2f} s, {own / numpy:.1f}× importing numpy")
+    arguments = {"word": [word], "rank": []}
+    if study.manifest.plan.shifts:
+        arguments["signtest"] = []
+    for name, rest in arguments.items():
+        own = timed(*COMMAND, name, study.name, *rest)
+        print(f"{name}: {own:.2f} s, {own / numpy:.1f}× importing numpy")
     calls = {
         "neighbours": lambda: study.neighbours(word),
         "drift": lambda: study.drift(word),
@@ -137,13 +147,10 @@ def main() -> None:
     parser.add_argument("--large", action="store_true")
     arguments = parser.parse_args()
     study = large() if arguments.large else open_study(arguments.study)
-    print(
-        f"{study.name}: {len(study.tables.vocabulary.words):,} words, {len(study.eras)} eras; {study.answers.ranking().summary}"
-    )
-    own, bare = (
-        median(Terminal(command).close() for _ in range(7))
-        for command in ([*COMMAND, study.name], [sys.executable, "-c", BARE_APP])
-    )
+    print(f"{study.name}: {len(study.eras)} eras; {study.answers.ranking().summary}")
+    # They take turns, so that whatever else the machine is doing slows both alike.
+    starts = [(first_frame(*COMMAND, study.name), first_frame(sys.executable, "-c", BARE_APP)) for _ in range(11)]
+    own, bare = np.median(starts, axis=0)
     print(f"First frame: {own:.2f} s, {own / bare:.2f}× a bare Textual app that imports numpy")
     keys(study, 80, 24)
     keys(study, 200, 50)
