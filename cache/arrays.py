@@ -1,5 +1,6 @@
 """Arrays on disk: written in pieces, mapped into memory, and checked block by block as they are read."""
 
+import re
 import threading
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -127,6 +128,13 @@ class Lines:
             places.append(place + text.startswith("\n"))
             place = self._whole.find(needle, self._whole.index(b"\n", place + 1))
         return (np.searchsorted(self._starts[:], places, "right") - 1).tolist()
+
+    def between(self, text: str, first: int, end: int) -> list[int]:
+        """The lines from `first` up to `end` that hold `text`. It keeps no copy of them, as `find` does."""
+        starts = self._starts[:]
+        matches = re.finditer(re.escape(text.encode(errors="replace")), self._data[starts[first] : starts[end]].data)
+        places = [starts[first] + match.start() for match in matches]
+        return np.unique(np.searchsorted(starts, places, "right") - 1).tolist()
 
     def holding(self, text: str) -> np.ndarray:
         """For every line, whether it holds `text`. Quicker than `find` when many do."""

@@ -51,6 +51,11 @@ def study_records() -> list[UserFile]:
     return [UserFile(path) for path in sorted((data_folder() / "studies").glob("*.json"))]
 
 
+def word_record(name: str, word_mark: str) -> UserFile:
+    """A file for each word, since the examples that a sense is known by are many."""
+    return UserFile(data_folder() / "studies" / f"{name}.words" / f"{word_mark}.json")
+
+
 def declarations() -> UserFile:
     return UserFile(data_folder() / "declarations.json")
 

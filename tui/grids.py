@@ -4,16 +4,30 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..engine.answers.change import Change
+from ..engine.answers.dating import When
+from ..engine.answers.quoting import Passage
+from ..engine.answers.senses import Sense, Senses
 from ..engine.answers.signtest import ShiftResult, SignTest
+from ..engine.answers.timeline import Turns, WordTurn
 from ..engine.answers.word import Neighbour
 from ..engine.wording import chance, shown
 from .formats import Grid
+from .text import head, strip_of, tail
 
 if TYPE_CHECKING:
     from ..engine.pipeline.inspect import Inspection
     from ..engine.study.comparison import Comparison
 
 MARKS = "+ arrived  = stayed  - leaves  ± here only"
+
+ORDER_NAMES = {
+    "spread": "each sense in turn",
+    "typical": "most typical first",
+    "date": "by date",
+    "random": "in random order",
+    "left": "by the words on the left",
+    "right": "by the words on the right",
+}
 
 
 def mark(neighbour: Neighbour) -> str:
@@ -43,7 +57,7 @@ def changes_grid(changes: Iterable[Change]) -> Grid:
     return Grid(header, rows).without_blank_columns()
 
 
-def senses(shift: ShiftResult) -> str:
+def shift_senses(shift: ShiftResult) -> str:
     anchors = shift.shift
     return f"{shift.old_sense or ' '.join(anchors.old_anchors)} → {shift.new_sense or ' '.join(anchors.new_anchors)}"
 
@@ -70,12 +84,82 @@ def shifts_grid(test: SignTest) -> Grid:
             f"{shift.runs_agree}/{test.runs}" if shift.runs_agree is not None and test.runs > 1 else "",
             shown(shift.percentile, ".0f"),
             shown(shift.published_delta, "+.3f"),
-            senses(shift),
+            shift_senses(shift),
             remarks(shift),
         ]
         for shift in test.shifts
     ]
     return Grid(header, rows).without_blank_columns()
+
+
+def quoted(passage: Passage, reach: int = 110) -> str:
+    left, right = tail(passage.left, reach), head(passage.right, reach)
+    left, right = left if left == passage.left else f"…{left}", right if right == passage.right else f"{right}…"
+    return f"{left}«{passage.keyword}»{right} ({passage.citation})"
+
+
+def interval(when: When | None) -> str:
+    return "–".join(dict.fromkeys(when.bounds)) if when else ""
+
+
+def turn_line(found: Senses) -> str:
+    uses = f"{found.uses:,} uses" + (f", of which {found.read:,} were read" if found.read < found.uses else "")
+    if not (found.turn and found.turn.is_clear):
+        return f"{uses}."
+    when = found.turn.when
+    within = f", within {interval(when)}" if interval(when) != when.best else ""
+    return f"{uses}. The word's turn: {when.best}{within} (p {chance(found.turn.p)})."
+
+
+def sense_strip(sense: Sense, width: int) -> str:
+    return strip_of([point.share for point in sense.over_years] or list(sense.shares.values()), width)
+
+
+def senses_grid(found: Senses) -> Grid:
+    def share(sense: Sense, era: str) -> str:
+        low, high = sense.intervals[era]
+        return "–" if low is None or high is None else f"{sense.shares[era]:.0%} ({100 * low:.0f}–{100 * high:.0f})"
+
+    eras = list(found.senses[0].shares)
+    rows = [
+        [
+            f"{sense.id}. {sense.label}{'' if sense.name else ' (proposed)'}",
+            f"{sense.uses:,}",
+            f"{sense.trend} {interval(sense.when)}".strip(),
+            *(share(sense, era) for era in eras),
+        ]
+        for sense in found.senses
+    ]
+    return Grid(["sense", "uses", "trend", *eras], rows)
+
+
+def turn_story(turn: WordTurn) -> str:
+    return f"{turn.senses_from or '…'} → {turn.senses_to or '…'}" if turn.senses_from or turn.senses_to else ""
+
+
+def turns_grid(turns: Iterable[WordTurn]) -> Grid:
+    rows = [
+        [
+            turn.word,
+            turn.when.best if turn.when else "–",
+            interval(turn.when),
+            shown(turn.score),
+            chance(turn.q),
+            f"{turn.uses:,}",
+            turn_story(turn),
+        ]
+        for turn in turns
+    ]
+    return Grid(["word", "turn", "within", "score", "q", "uses", "from what to what"], rows)
+
+
+def turns_strip(turns: Turns, width: int) -> str:
+    """When the clear turns fall."""
+    times, counts = list(turns.by_time), list(turns.by_time.values())
+    width = min(max(1, width - len(times[0]) - len(times[-1]) - 2), 8 * len(counts))
+    step = max(1, len(counts) // width)
+    highest = max(sum(counts[at : at + step]) / step for at in range(len(counts)))
+    return f"{times[0]} {strip_of(counts, width, highest or 1)} {times[-1]}"
 
 
 def comparison_lines(comparison: "Comparison") -> list[str]:

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_BARS = "▁▂▃▄▅▆▇█"
 
 
 def printable(text: str) -> str:
@@ -49,6 +51,21 @@ def fit(text: str, width: int, right: bool = False) -> str:
     if (size := cells(text)) > width:
         size = cells(text := head(text, width - 1) + "…" if width > 0 else "")
     return " " * (width - size) + text if right else text + " " * (width - size)
+
+
+def strip_of(values: Sequence[float | None], width: int, top: float = 1) -> str:
+    """A row of bars, `width` long. A dot is next to nothing, and a blank is no data."""
+    bars = []
+    for cell in range(width):
+        first = cell * len(values) // width
+        known = [
+            value for value in values[first : max(first + 1, (cell + 1) * len(values) // width)] if value is not None
+        ]
+        share = sum(known) / len(known) / top if known else None
+        bars.append(
+            " " if share is None else "·" if share < 0.04 else _BARS[min(int(share * len(_BARS)), len(_BARS) - 1)]
+        )
+    return "".join(bars)
 
 
 def wrap_places(text: str, width: int) -> list[tuple[int, int]]:

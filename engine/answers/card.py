@@ -2,9 +2,11 @@
 
 from ..measures.change import SECOND_ORDER_NEIGHBOURS
 from ..measures.noise import ALPHA, BAND
+from ..measures.turning import WITHIN
 from ..plan.manifest import Manifest
 from ..plan.recipe import named_recipe
 from ..plan.settings import private_lengths, values
+from ..stages.senses import MOST_READ
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..wording import plural
@@ -12,9 +14,11 @@ from .change import FEW_UNITS
 
 _PUBLISHED = (
     "The report holds the study's name, credit, eras and settings, the shifts and the watch list, word counts, "
-    "neighbour lists, two-word phrases and scores, and the name of an author or document that dominates a word. It "
+    "neighbour lists, two-word phrases and scores, each sense's name and marking words, "
+    "and the name of an author or document that dominates a word. It "
     "holds no vectors, and no sentence of the corpus unless passages were asked for.",
-    "A .semdrift file holds all that for every word that has a vector, and also the vectors, the words' counts by "
+    "A .semdrift file holds all that but the senses for every word that has a vector, "
+    "and also the vectors, the words' counts by "
     "year, the names and sizes of all authors or documents, and the corpus options, filters included. It holds no "
     "word without a vector and no phrase used only once. With --with-text it holds the whole text, masked words "
     "included, each document's details, and every setting in full.",
@@ -29,10 +33,11 @@ def model_card(shelf: Shelf, manifest: Manifest) -> dict[str, list[str]]:
         "Data": _data(shelf, manifest),
         "Embeddings": _embeddings(shelf, manifest),
         "Drift": _drift(shelf),
+        "Senses": _senses(shelf),
         "What is published": list(_PUBLISHED),
         "What can mislead": _caveats(shelf),
     }
-    return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items()}
+    return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items() if paragraphs}
 
 
 def _data(shelf: Shelf, manifest: Manifest) -> list[str]:
@@ -110,6 +115,20 @@ def _drift(shelf: Shelf) -> list[str]:
         f"compares its cosines to its {SECOND_ORDER_NEIGHBOURS} nearest neighbours in each era."
         + (f" Ranked words have {recipe.rank_min_count} or more uses in {eras}." if shelf.has_counts else ""),
         noise if recipe.controls else "There is no control, so no word has a noise floor or a test.",
+    ]
+
+
+def _senses(shelf: Shelf) -> list[str]:
+    if not shelf.has_text:
+        return []
+    return [
+        "One more model was trained on all eras together. Each use of a word became a vector, from the word that its "
+        "context predicts (after Khodak et al. 2018) and the 25 words on each side, less the drift that all words "
+        f"share over time. Up to {MOST_READ:,} uses of a word, spread evenly over the years, were grouped by spherical "
+        "k-means, and like groups were merged. Senses are proposed by the machine unless they have a name.",
+        "A word's turn is the year that best splits its mix of senses, by multinomial likelihood; its interval holds "
+        f"the splits within {WITHIN} of the best, and its p comes from moving whole units in time. A share's 95% "
+        "interval is Wilson's, with units as the witnesses.",
     ]
 
 

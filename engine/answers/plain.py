@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-SPREAD_OUT = {"spread out": True}  # marks a field whose dict gives keys of its own
+SPREAD_OUT = {"spread out": True}  # marks a field whose dict or dataclass gives keys of its own
 
 _RENAMED = {"start": "from", "end": "to"}  # `from` is no name in Python
 
@@ -22,7 +22,7 @@ def plain(value: Any) -> Any:
         parts = {}
         for field in fields(value):
             item = getattr(value, field.name)
-            parts |= item if field.metadata == SPREAD_OUT else {field.name: item}
+            parts |= plain(item) if field.metadata == SPREAD_OUT else {field.name: item}
         return {_RENAMED.get(name, name): plain(item) for name, item in parts.items() if not name.startswith("_")}
     if hasattr(value, "_asdict"):
         return plain(value._asdict())

@@ -1,10 +1,89 @@
-"""The company that a word keeps, as a vector."""
+"""The company that a word keeps, as a vector: for one use, and with the drift of the whole language taken out."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from .alignment import normalised
+
+NEAR, FAR = 5, 25  # words on each side
+OFFSETS = np.r_[-FAR:0, 1 : FAR + 1]
+BUMPS = 7
+
 _SMOOTHING = 1e-3
+_BAG_WEIGHT = 0.7
+_BESIDE = np.flatnonzero(np.abs(OFFSETS) <= 2)
+_NEARNESS = np.array([np.abs(OFFSETS) <= NEAR, np.abs(OFFSETS) <= FAR]) / np.sqrt(np.abs(OFFSETS))
+
+
+class Company(NamedTuple):
+    """A row for each use, with a column for each of OFFSETS."""
+
+    words: np.ndarray
+    in_sentence: np.ndarray  # false for the word's own repeats too, like the next
+    in_document: np.ndarray
 
 
 def context_weights(counts: np.ndarray, total: float) -> np.ndarray:
     """a / (a + frequency), which quietens frequent words (Arora, Liang and Ma 2017)."""
     return (_SMOOTHING / (_SMOOTHING + counts / total)).astype(np.float32)
+
+
+def features(company: Company, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """[use, 6, dimension]: the vectors at −2, −1, +1 and +2, bag(5) within the sentence, and bag(25) across sentences.
+
+    bag(r) is the sum of weight × vector / √distance over r words on each side, at unit length.
+    """
+    shares = np.stack([company.in_sentence, company.in_document], axis=1) * _NEARNESS.astype(np.float32)
+    shares *= weights[company.words][:, None, :]
+    found = np.empty((len(shares), len(_BESIDE) + 2, vectors.shape[1]), np.float32)
+    for start in range(0, len(found), 64):  # few enough to stay in the processor's cache
+        some = slice(start, start + 64)
+        around = vectors.take(company.words[some], axis=0)
+        found[some, :-2] = around[:, _BESIDE] * company.in_sentence[some, _BESIDE, None]
+        found[some, -2:] = shares[some] @ around
+    found[:, -2:] = normalised(found[:, -2:])
+    return found
+
+
+def ridge(gram: np.ndarray, moments: np.ndarray, penalty: float) -> np.ndarray:
+    """The B that minimises ‖X B − Y‖² + penalty ‖B‖², given XᵀX and XᵀY."""
+    return np.linalg.solve(gram.astype(np.float64) + penalty * np.eye(len(gram)), moments).astype(np.float32)
+
+
+def halves(found: np.ndarray, prediction: np.ndarray) -> np.ndarray:
+    """[2, use, dimension]: the word that the `features` predict (after Khodak et al. 2018), and bag(25)."""
+    return np.stack([found.reshape(-1, len(prediction)) @ prediction, found[:, -1]])
+
+
+def evening_out(sample: np.ndarray) -> np.ndarray:
+    """C^(−1/4), for the sample's covariance C: halfway to giving every direction the same variance.
+
+    Else a few broad directions, such as noun against verb, drown all finer differences of meaning.
+    """
+    variances, directions = np.linalg.eigh(np.cov(sample, rowvar=False))
+    return (directions * np.maximum(variances, 0.01 * variances.mean() + 1e-12) ** -0.25).astype(np.float32)
+
+
+def use_vectors(both: np.ndarray, means: np.ndarray, evening: np.ndarray) -> np.ndarray:
+    """The two `halves`, each centred, evened out and at unit length, and joined with the bag at 0.7 of that."""
+    predicted, bag = normalised((both - means) @ evening)
+    return np.hstack([predicted, _BAG_WEIGHT * bag])
+
+
+def bumps(times: np.ndarray, centres: np.ndarray, width: float) -> np.ndarray:
+    """[time, centre]: Gaussian bumps that sum to 1 at each time."""
+    distances = ((times[:, None] - centres) / width) ** 2
+    heights = np.exp(-0.5 * (distances - distances.min(axis=1, keepdims=True)))
+    return (heights / heights.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def drift_within_words(vectors: np.ndarray, words: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    """[bump, dimension]: the regression of use vectors on the bumps, once each word's own mean is taken from both.
+
+    Within words, so that the words which an age favours do not pass for a change in how every word is used.
+    """
+    _, which, uses = np.unique(words, return_inverse=True, return_counts=True)
+    means = np.column_stack([np.bincount(which, column) / uses for column in heights.T])
+    within = (heights - means[which]).astype(np.float32)  # against this, the vectors' own means cancel
+    return ridge(within.T @ within, within.T @ vectors, 1)

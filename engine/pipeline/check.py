@@ -21,18 +21,24 @@ from ..progress import Monitor
 from ..randomness import random_for
 from ..stages.contexts import p_values
 from ..stages.dealt import Dealt, blocks, deal, write_hand
+from ..stages.documents import Documents
 from ..stages.index import Index
 from ..stages.pair import Pair
+from ..stages.pooled import Pooled
 from ..stages.shelf import Shelf
 from ..stages.space import Control, Space
 from ..stages.text import Text
+from ..stages.timeline import Timeline
 from ..stages.tokens import Tokens
+from ..stages.use_model import UseModel
 from ..stages.vectors import Vectors
 from ..stages.vocabulary import Vocabulary
+from .arrivals import ArrivalsFound, choose_arrivals, score_arrivals, write_with_arrivals
 from .planting import SHARES, THINNINGS, Planting, choose, write_planted
 from .runner import Runner
 
-_NEEDED = (Vocabulary, Index, Dealt, Vectors, Space, Control, Pair)  # for verdicts
+_FOR_VERDICTS = (Vocabulary, Index, Dealt, Vectors, Space, Control, Pair)
+_FOR_SENSES = (Vocabulary, Index, Documents, Pooled, UseModel)
 _BANDS = ((0, 100, "under 100"), (100, 300, "100 to 299"), (300, np.inf, "300 or more"))
 
 
@@ -69,6 +75,7 @@ class Check:
     average_precision: float | None  # of the default ranking
     plain_average_precision: float | None  # of one run's drift
     groups: list[Group]
+    arrivals: ArrivalsFound | None = None  # where the corpus is large enough to plant any
 
     def rows(self) -> list[Row]:
         return plain(self.groups)
@@ -81,7 +88,9 @@ def check(manifest: Manifest, monitor: Monitor, jobs: int | None = None, seed: i
         monitor.note("First build: whole units dealt at random.")
         unchanged = trial.unchanged()
         monitor.note("Second build: documents dealt at random, with changes planted.")
-        return trial.planted(unchanged)
+        planted = trial.planted(unchanged)
+        monitor.note("Third build: the real years, with new senses planted.")
+        return replace(planted, arrivals=trial.arrivals())
 
 
 class Trial:
@@ -110,8 +119,23 @@ class Trial:
         keys = {label(Text.name, (0,)): first, label(Text.name, (1,)): second}
         shelf = Shelf(self._store, self._recipe, Kind.TEXT, eras, keys)
         shelf.make(Vocabulary, (), self._bench)
-        Runner(shelf, self._bench, self._monitor, self._jobs).run(_NEEDED)
+        Runner(shelf, self._bench, self._monitor, self._jobs).run(_FOR_VERDICTS)
         return shelf.afresh(self._monitor.tick)
+
+    def arrivals(self) -> ArrivalsFound | None:
+        real = self._real
+        if not (arrivals := choose_arrivals(real, random_for("arrivals", self._seed))):
+            return None
+        keys = {label(Text.name, era): label("arrivals", era) for era in real.each_era()}
+        for era, key in enumerate(keys.values()):
+            self._store.ensure(key, self._bench, partial(write_with_arrivals, shelf=real, era=era, arrivals=arrivals))
+        shelf = Shelf(self._store, self._recipe, Kind.TEXT, real.eras, keys)
+        shelf.make(Vocabulary, (), self._bench)
+        Runner(shelf, self._bench, self._monitor, self._jobs).run(_FOR_SENSES)
+        self._monitor.begin("Finding every word's turn", 1)
+        shelf.make(Timeline, (), self._bench, self._monitor.ticker(1))
+        words = real.get(Vocabulary).words
+        return score_arrivals(shelf.afresh(self._monitor.tick), {words[one.word]: one for one in arrivals})
 
     def unchanged(self) -> Unchanged:
         shelf = self._build(*self._deal("unit"))

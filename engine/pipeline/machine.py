@@ -9,6 +9,7 @@ from ...errors import SemdriftError
 from ..stages.shelf import Shelf
 from ..stages.vocabulary import Vocabulary
 from ..wording import size_text
+from ..workers import usable_cores
 
 
 def _job_memory(shelf: Shelf) -> float:
@@ -19,13 +20,6 @@ def _job_memory(shelf: Shelf) -> float:
         10 if recipe.model == "fasttext" else recipe.runs + 3,
     )
     return 150e6 + 8 * max(era.tokens or 0 for era in shelf.eras) + 4 * int(words) * recipe.dimensions * copies
-
-
-def usable_cores() -> int:
-    """Within the process's affinity and its container's quota."""
-    from loky import cpu_count
-
-    return cpu_count()
 
 
 def _free_memory() -> float:

@@ -1,8 +1,5 @@
 """Reading and tokenising a corpus, which a build and `inspect` both begin with. It adds nothing to the cache."""
 
-import signal
-import sys
-from contextlib import redirect_stderr
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +17,7 @@ from ..progress import Monitor
 from ..stages.imported import Imported, imported_key, write_imported
 from ..stages.shelf import Shelf
 from ..stages.text import Text, TextJob
-from .machine import usable_cores
+from ..workers import in_processes, usable_cores
 
 _WORTH_PROCESSES = 12_000_000  # bytes; less is tokenised sooner than they start
 
@@ -72,25 +69,11 @@ def _tokenise(text_jobs: list[TextJob], monitor: Monitor, jobs: int | None) -> l
     monitor.begin("Tokenising", size)
     if size < _WORTH_PROCESSES or (workers := min(jobs or usable_cores(), len(text_jobs))) < 2:
         return [job.write(monitor.advance) for job in text_jobs]
-    from loky import BrokenProcessPool, ProcessPoolExecutor
-
-    with redirect_stderr(sys.__stderr__):  # workers inherit it, and a notebook's or Textual's is no real file
-        pool = ProcessPoolExecutor(workers, timeout=10, env={"OPENBLAS_NUM_THREADS": "1"}, initializer=_ignore_ctrl_c)
-        futures = [pool.submit(job.write) for job in text_jobs]
-    try:
-        for job, future in zip(text_jobs, futures, strict=True):
-            monitor.wait([future])
-            monitor.advance(job.size)
-    except BrokenProcessPool:
-        raise SemdriftError("A tokenising process was killed, perhaps for want of memory; try --jobs 1.") from None
-    finally:
-        pool.shutdown(kill_workers=True)
-    return [future.result() for future in futures]
-
-
-def _ignore_ctrl_c() -> None:
-    """The build stops its workers itself."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    stages = []
+    for stage in in_processes([job.write for job in text_jobs], workers, monitor.tick):
+        monitor.advance(text_jobs[len(stages)].size)
+        stages.append(stage)
+    return stages
 
 
 def _read_vectors(found: SortedCorpus, plan: Plan, workbench: Path) -> Texts:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +41,13 @@ def parse_condition(text: str) -> Condition:
     if not (parts := re.fullmatch(r"(.+?)(!=|==?)(.*)", text)):
         raise UsageError(f"The filter '{text}' is not a comparison; write it as party=Whig.")
     return Condition(column_key(parts[1]), parts[2] != "!=", plain_label(parts[3].strip()).casefold())
+
+
+def passes(value: str, column: str, conditions: Iterable[Condition]) -> bool:
+    """A cell must be one of the values that are kept for its column, if any are, and none of those dropped."""
+    own, cell = [condition for condition in conditions if condition.column == column], plain_label(value).casefold()
+    kept, dropped = ([cell == one.value for one in own if one.keeps is side] for side in (True, False))
+    return (any(kept) or not kept) and not any(dropped)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,13 @@ from .imported import Imported
 from .index import Index
 from .neighbours import Neighbours
 from .pair import Pair
+from .pooled import Pooled
 from .shelf import Table
 from .space import Control, Space
 from .text import Text
+from .timeline import Timeline
 from .usage import Usage
+from .use_model import UseModel
 from .vectors import Vectors
 from .vocabulary import Vocabulary
 
@@ -21,9 +24,12 @@ TABLES: list[type[Table]] = [
     Documents,
     Dealt,
     Vectors,
+    Pooled,
     Space,
+    UseModel,
     Control,
     Neighbours,
     Usage,
     Pair,
+    Timeline,
 ]

@@ -7,8 +7,9 @@ import numpy as np
 from ...cache.stages import Stage, StageWriter
 from ...errors import SemdriftError, suggestion
 from ..files.rows import column_key
+from ..plan.source import Condition, passes
 from .shelf import Part, Shelf, Step, Table
-from .text import Text
+from .text import UNDATED, Text
 
 
 class Attribute(NamedTuple):
@@ -57,11 +58,22 @@ class Documents(Table):
             out[f"codes-{number}"] = codes
 
     def attribute(self, name: str) -> Attribute:
+        if column_key(name) == "year" and (self.years != UNDATED).any():
+            years, codes = np.unique(np.r_[UNDATED, self.years], return_inverse=True)
+            return Attribute(["", *map(str, years[1:].tolist())], codes[1:])
         if column_key(name) not in self.attribute_names:
             fix = suggestion(name, self.attribute_names) if self.attribute_names else "its documents have none."
             raise SemdriftError(f"This study has no column '{name}'; {fix}")
         number = self.attribute_names.index(column_key(name))
         return Attribute(self._stage.lines(f"values-{number}").first(), self._stage[f"codes-{number}"][:])
+
+    def satisfying(self, conditions: list[Condition]) -> np.ndarray:
+        """For each document, whether a filter keeps it."""
+        is_kept = np.ones(len(self.years), bool)
+        for column in {condition.column for condition in conditions}:
+            values, codes = self.attribute(column)
+            is_kept &= np.array([passes(value, column, conditions) for value in values])[codes]
+        return is_kept
 
 
 def _coded(cells: dict[int, str], documents: int) -> Attribute:

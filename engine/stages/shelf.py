@@ -107,8 +107,8 @@ class Shelf:
         return Shelf(store_of(manifest.prefix), manifest.plan.recipe, manifest.kind, manifest.eras, manifest.keys)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """For a cluster's workers."""
-        return Shelf, (self.store, self.recipe, self.kind, self.eras, self.keys)
+        """For other processes, and a cluster's workers."""
+        return Shelf, (self.store, self.recipe, self.kind, self.eras, self.keys), {"_outside": self._outside}
 
     def afresh(self, tick: Tick = no_tick) -> "Shelf":
         """For one job: what it maps into memory is let go when it ends."""
@@ -177,7 +177,7 @@ class Shelf:
         if self.has(table, *part):
             return
         if reason := self.why_not(table):
-            raise SemdriftError(f"That is unavailable: {reason}.")
+            raise SemdriftError(f"The {table.name} table is unavailable: {reason}.")
         from threadpoolctl import threadpool_limits
 
         from ...cache.locks import workbench

@@ -96,11 +96,22 @@ class Text(Tokens):
             author=_author(self._stage.lines("unit_names")[self.units[document]], source),
         )
 
+    def sentences_holding(self, words: str, year: int | None = None) -> list[int]:
+        """Of that year's documents, or of all."""
+        documents = [0, len(self.units)] if year is None else self.years.searchsorted([year, year + 1])
+        return self.sentences.between(words, *self.sentence_starts.searchsorted(self.document_starts[documents]))
+
     def spans(self, sentence: int, recipe: Recipe) -> list[tuple[int, int]]:
         """Where each of the sentence's tokens is written in it."""
         found = _tokeniser(recipe).locate(self.sentences[sentence])
         tokens = int(self.sentence_starts[sentence + 1] - self.sentence_starts[sentence])
         return found if len(found) == tokens else [(0, 0)] * tokens  # a shared file may be wrong in any way
+
+    def copy_details(self, out: StageWriter) -> None:
+        """For other tokens in the same documents."""
+        out["years"] = self.years
+        for name in ("sources", "unit_names"):
+            out.lines(name).extend(self._stage.lines(name).first())
 
     def censor(self, out: StageWriter, shelf: Shelf, part: Part, with_text: bool) -> None:
         out.info["overlong"] = []

@@ -23,12 +23,12 @@ class Tokens(Table):
     def words(self) -> Lines:
         return self._stage.lines("words")
 
-    @property
+    @cached_property
     def sentence_starts(self) -> np.ndarray:
         """In tokens, with the era's length last."""
         return self._stage["sentence_starts"][:]
 
-    @property
+    @cached_property
     def document_starts(self) -> np.ndarray:
         """In tokens, with the era's length last."""
         return self._stage["document_starts"][:]
@@ -64,6 +64,15 @@ class Tokens(Table):
 
     def sentences_at(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.sentence_starts, positions, "right") - 1
+
+    def document_at(self, position: int) -> int:
+        return int(self.document_starts.searchsorted(position, "right")) - 1
+
+    def sentence_at(self, position: int) -> int:
+        return int(self.sentence_starts.searchsorted(position, "right")) - 1
+
+    def sentences_of(self, document: int) -> range:
+        return range(*self.sentence_starts.searchsorted(self.document_starts[document : document + 2]).tolist())
 
     def windows(self, positions: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:
         """For each position, the ids within reach on both sides, and which of them are in its sentence."""

@@ -25,6 +25,7 @@ from ..stages.shelf import Shelf
 from ..stages.text import Text
 from .answers import Answers
 from .exporting import MANIFEST, placeless
+from .naming import Naming
 from .notebook import Notebook, claim_notebook, notebook_owner
 from .upkeep import is_whole
 
@@ -112,7 +113,10 @@ def _try_out(manifest: Manifest, folder: Path) -> None:
     shelf = Shelf(Store(folder), manifest.plan.recipe, manifest.kind, manifest.eras, manifest.keys)
     if not is_ranked(shelf, 0, len(shelf.eras) - 1):
         raise DamagedError(MANIFEST)
-    answers, word = Answers(shelf, Notebook(manifest.notebook, [])), search(shelf, "", 1)[0].word
+    answers, word = (
+        Answers(shelf, Notebook(manifest.notebook, []), Naming(manifest.notebook, shelf.speller)),
+        search(shelf, "", 1)[0].word,
+    )
     answers.ranking().rows(1)
     answers.trajectory(word)
     run_sign_test(shelf, manifest.plan.shifts, manifest.declared)

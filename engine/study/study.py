@@ -1,6 +1,6 @@
 """The one way to read a built study, for the explorer, the commands, the report and the Python API."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,10 +9,11 @@ from ...cache.paths import typed_path
 from ...errors import UsageError
 from ..answers.card import model_card
 from ..answers.change import Change, change_columns, change_of
-from ..answers.passages import Passage
 from ..answers.plain import columns_of, data_frame, plain
+from ..answers.quoting import Passage
 from ..answers.search import Match, require, search
 from ..answers.signtest import SignTest, run_sign_test
+from ..answers.timeline import TURN_COLUMNS
 from ..answers.trajectory import similarity
 from ..answers.word import Neighbour
 from ..plan.eras import find_era
@@ -20,6 +21,7 @@ from ..plan.manifest import Manifest
 from ..plan.shifts import Shift, read_shifts, shifts_from_tables
 from ..stages.shelf import Shelf
 from .answers import Answers, EraName, era_pair
+from .naming import Naming
 from .notebook import Notebook
 
 if TYPE_CHECKING:
@@ -36,7 +38,8 @@ class Study:
         self._shelf = Shelf.of(manifest)
         self.eras: list[str] = self._shelf.names
         self.notebook = Notebook(manifest.notebook, list(map(self._shelf.speller, manifest.plan.watch)))
-        self.answers = Answers(self._shelf, self.notebook)
+        self.naming = Naming(manifest.notebook, self._shelf.speller)
+        self.answers = Answers(self._shelf, self.notebook, self.naming)
 
     def __repr__(self) -> str:
         return f"<Study {self.name}: {', '.join(self.eras)}>"
@@ -52,8 +55,46 @@ class Study:
         rows = [row for row in self.answers.word(word).rows() if row["era"] in eras]
         return data_frame(rows, ["era", *columns_of(Neighbour)])
 
-    def passages(self, word: str, per_era: int = 5, near: str | None = None) -> "DataFrame":
-        return data_frame(plain(self.answers.passages(word, _count("per_era", per_era), near)), columns_of(Passage))
+    def passages(
+        self,
+        word: str,
+        per_era: int = 5,
+        near: str | None = None,
+        *,
+        era: EraName = None,
+        sense: int | str | None = None,
+        where: str | Sequence[str] = (),
+        order: str = "spread",
+    ) -> "DataFrame":
+        """A row for each use; with `per_era=0`, for all."""
+        selection = {"near": near, "sense": sense, "where": where, "order": order}
+        found = self.answers.passages(word, _count("per_era", per_era), era, **selection)
+        return data_frame(plain(found), columns_of(Passage))
+
+    def senses(self, word: str, groups: int | None = None) -> "DataFrame":
+        """A row for each sense. Its `attrs` hold the summary and the turn."""
+        found = self.answers.senses(word, groups)
+        frame = data_frame(rows := found.rows(), list(rows[0]))
+        frame.attrs |= {"summary": found.summary, "turn": plain(found.turn)}
+        return frame
+
+    def shares(self, word: str, groups: int | None = None, *, by_year: bool = False) -> "DataFrame":
+        """Each sense's share with its 95% interval, in each era or smoothed over the years."""
+        columns = ["sense", "label", "year" if by_year else "era", "share", "low", "high"]
+        return data_frame(self.answers.senses(word, groups).share_rows(by_year), columns)
+
+    def name_sense(self, word: str, sense: int | str, name: str) -> None:
+        self.naming.name(self.answers.senses(word), sense, name)
+
+    def merge_senses(self, word: str, first: int | str, second: int | str) -> None:
+        self.naming.merge(self.answers.senses(word), first, second)
+
+    def timeline(self, top: int = 0) -> "DataFrame":
+        """Every word with 20 uses, the strongest turn first. Its `attrs` hold the years where turns cluster."""
+        found = self.answers.timeline()
+        frame = data_frame(found.rows(_count("top", top)), TURN_COLUMNS)
+        frame.attrs |= {"cuts": found.cuts, "suggested_eras": found.suggested_eras}
+        return frame
 
     def change(self, word: str, start: EraName = None, end: EraName = None) -> Change:
         """Drift with its noise floor, q and verdict."""

@@ -20,6 +20,7 @@ from .output import say
 
 if TYPE_CHECKING:
     from ...engine.progress import Monitor, Status
+    from ...engine.study.study import Study
 
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), help="Jobs at once; by default, what the cores and memory allow."
@@ -64,6 +65,15 @@ def plan_options(settings: tuple[str, ...], corpus_path: str | None, **given: An
         for key, value in (given | {"source": corpus_path, "settings": changes, "corpus": corpus}).items()
         if value
     }
+
+
+def prepared(study: "Study", timeline: bool = False) -> "Study":
+    """With the tables for senses, and perhaps the timeline, made now if it lacks them."""
+    answers = study.answers
+    if not answers.has_senses or (timeline and not answers.has_timeline):
+        with monitored() as monitor:
+            (answers.prepare_timeline if timeline else answers.prepare_senses)(monitor)
+    return study
 
 
 @contextmanager

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 def command(name: str, seed: int, jobs: int | None, form: str) -> None:
     """Measure how small a change this corpus can reveal.
 
-    Deals the first and last eras' text at random and builds twice: unchanged, and with changes planted.
+    Deals the first and last eras' text at random and builds twice: unchanged, and with changes planted. Then
+    plants new senses in the real years.
 
     \b
     Example:
@@ -36,7 +37,7 @@ def command(name: str, seed: int, jobs: int | None, form: str) -> None:
         form,
         lambda: {"study": study.name} | plain(result),
         result.rows,
-        lambda: [f"{study.name}: Check", *_lines(result)],
+        lambda: [f"{study.name}: Check", *_lines(result), *_arrival_lines(result)],
     )
 
 
@@ -66,3 +67,13 @@ def _lines(result: "Check") -> Iterator[str]:
         [g.change, g.uses, str(g.words), str(g.ranked), str(g.moved), shown(g.p_below_05, "d")] for g in result.groups
     ]
     yield from ("", *Grid(["planted", "uses", "words", "ranked", "moved", "p < .05"], rows).lines())
+
+
+def _arrival_lines(result: "Check") -> Iterator[str]:
+    if found := result.arrivals:
+        yield from ("", f"With {found.planted} new senses planted in the real years:")
+        yield f"  Average precision among the {found.tested:,} words: {shown(found.average_precision, '.2f')}."
+        if found.year_within_three is not None:
+            yield f"  The year is within three for {found.year_within_three:.0%}."
+        yield f"  The interval holds the true time for {shown(found.interval_holds, '.0%')}."
+        yield f"  The planted uses are told apart (F1 ≥ 0.7) for {shown(found.told_apart, '.0%')}."

@@ -12,7 +12,7 @@ from .output import open_study, pair_options, say, study_argument
 @click.argument("path", type=click.Path(path_type=Path))
 @pair_options
 @click.option("--table", type=click.Choice(EXPORTED_TABLES), help="What a table or figure shows.")
-@click.option("--word", help="The word, for its neighbours, passages or trajectory.")
+@click.option("--word", help="The word, for its neighbours, passages, senses or trajectory.")
 @click.option("--passages", type=click.IntRange(0), default=0, metavar="N", help="Quote N sentences a word and era.")
 @click.option("--era", help="The era whose vectors to write; by default a file for each.")
 @click.option("--with-text", is_flag=True, help="Put the corpus's text in a .semdrift file.")
@@ -23,7 +23,7 @@ def command(name: str, path: Path, **choices: Any) -> None:
     \b
       .html .md    the report
       .csv .json   a table: the ranking, or a --word's neighbours, unless --table says otherwise
-      .svg .png    a figure: the sign test, a --word's trajectory, or --table ranking
+      .svg .png    a figure: the sign test, a --word's trajectory, --table senses or --table ranking
       .vec .bin    aligned vectors in word2vec format
       .toml        the study file that rebuilds the study
       .semdrift    the study, to open on another machine

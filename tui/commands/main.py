@@ -11,7 +11,21 @@ from click.shell_completion import CompletionItem
 from ...errors import NO_MEMORY, SemdriftError, UsageError
 from ..text import printable
 
-COMMANDS = ("explore", "build", "inspect", "word", "rank", "signtest", "compare", "check", "export", "cache")
+COMMANDS = (
+    "explore",
+    "build",
+    "inspect",
+    "word",
+    "senses",
+    "passages",
+    "rank",
+    "timeline",
+    "signtest",
+    "compare",
+    "check",
+    "export",
+    "cache",
+)
 
 
 class _Commands(click.Group):

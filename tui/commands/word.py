@@ -3,12 +3,12 @@ from itertools import zip_longest
 
 import click
 
-from ...engine.answers.passages import Passage
 from ...engine.answers.plain import plain
+from ...engine.answers.quoting import Passage
 from ...engine.answers.word import WordView
 from ...engine.wording import shown
 from ..formats import Grid
-from ..grids import MARKS, changes_grid, mark
+from ..grids import MARKS, changes_grid, mark, quoted
 from .output import emit, format_option, open_study, pair_options, study_argument
 
 _ERAS_ABREAST = 4
@@ -34,7 +34,7 @@ def command(
     study = open_study(name)
     view = study.answers.word(word, start, end)
     count = passages or (3 if near else 0)
-    found = study.answers.passages(word, count, near) if count else []
+    found = study.answers.passages(word, count, near=near) if count else []
     note = study.notebook.notes().get(view.word)
     emit(
         form,
@@ -68,7 +68,7 @@ def _lines(study: str, view: WordView, passages: list[Passage], note: str | None
         yield from ("", *Grid(header, [list(row) for row in zip_longest(*columns, fillvalue="")]).lines())
     yield f"Similarity, runs that agree, uses.  {MARKS}"
     for era in view.eras:
-        own = [f"  {p.before}«{p.keyword}»{p.after} ({p.citation})" for p in passages if p.era == era.name]
+        own = [f"  {quoted(p, reach=5000)}" for p in passages if p.era == era.name]
         if own or era.phrases:
             phrases = ", ".join(f"{phrase.text} {phrase.count}" for phrase in era.phrases)
             yield from ("", f"{era.name}: {phrases}".rstrip(), *own)

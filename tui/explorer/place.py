@@ -17,6 +17,7 @@ class Place:
     end: str
     word: str = ""
     near: str = ""  # passages must hold this word too
+    sense: int | None = None  # and be of this sense
     shift: ShiftResult | None = None
 
 
@@ -34,8 +35,8 @@ class History:
 
     def go(self, asked: Go) -> None:
         place = replace(self.place, **asked.changes)
-        if place.word != self.place.word and "near" not in asked.changes:
-            place = replace(place, near="")
+        if place.word != self.place.word:
+            place = replace(place, near=asked.changes.get("near", ""), sense=asked.changes.get("sense"))
         if asked.is_step and place != self.place:
             self._past = [*self._past[-_REMEMBERED:], self.place]
             self._future = []

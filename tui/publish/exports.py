@@ -24,6 +24,9 @@ EXPORTED_TABLES = (
     "neighbours",
     "passages",
     "trajectory",
+    "senses",
+    "shares",
+    "timeline",
 )
 
 
@@ -77,6 +80,12 @@ def _rows(study: Study, choices: Choices) -> list[Row]:
             return study.answers.word(choices.needed_word()).rows()
         case "passages":
             return plain(study.answers.passages(choices.needed_word(), choices.passages or 20))
+        case "senses":
+            return study.answers.senses(choices.needed_word()).rows()
+        case "shares":
+            return study.answers.senses(choices.needed_word()).share_rows()
+        case "timeline":
+            return study.answers.timeline().rows()
         case "trajectory":
             return study.answers.trajectory(choices.needed_word()).rows()
         case table:
@@ -95,12 +104,16 @@ def _figure(study: Study, path: Path, choices: Choices) -> None:
     kind, form = choices.table or ("trajectory" if choices.word else "signtest"), path.suffix.lower()[1:]
     if kind == "trajectory":
         image = figures.trajectory(study.answers.trajectory(choices.needed_word()), form)
+    elif kind in ("senses", "shares"):
+        image = figures.senses(study.answers.senses(choices.needed_word()), form)
     elif kind == "ranking" and study.answers.has_counts:
         image = figures.drift_and_noise(study.answers.ranking(choices.start, choices.end), form)
     elif kind == "signtest" and (test := study.sign_test()).tested:
         image = figures.sign_test(test, form)
     else:
-        raise UsageError("There is no such figure here; use --word, --table ranking, or a study with testable shifts.")
+        raise UsageError(
+            "There is no such figure here; use --word, --table senses or ranking, or a study with testable shifts."
+        )
     with new_file(path) as draft:
         draft.write_bytes(image)
 

@@ -15,9 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from ...engine.answers.ranking import Ranking
+from ...engine.answers.senses import Senses
 from ...engine.answers.signtest import SignTest
 from ...engine.answers.trajectory import Trajectory
-from ..grids import senses
+from ..grids import shift_senses
 from ..text import fit, printable
 
 _BLUE, _RED, _GREY = "#1f5f99", "#b2381f", "#8a8a8a"
@@ -77,7 +78,7 @@ def sign_test(test: SignTest, form: str) -> bytes:
             axes.barh(
                 place, shift.delta or 0, 0.7, xerr=shift.delta_spread, color=colour, edgecolor="0.2", linewidth=0.5
             )
-        labels = [f"{s.word}{f' ({s.role})' if s.role else ''}: {fit(senses(s), 46).rstrip()}" for s in shifts]
+        labels = [f"{s.word}{f' ({s.role})' if s.role else ''}: {fit(shift_senses(s), 46).rstrip()}" for s in shifts]
         _label_ticks(axes.yaxis, labels)
         axes.axvline(0, color="0.2", linewidth=0.8)
         axes.margins(y=0.02)
@@ -114,6 +115,40 @@ def drift_and_noise(ranking: Ranking, form: str) -> bytes:
         if len(points.counts):
             axes.legend(loc="upper right")
     return image.getvalue()
+
+
+def senses(found: Senses, form: str) -> bytes:
+    """A panel for each sense, so that no band covers another."""
+    with _drawing(0.9 + 0.95 * len(found.senses), form, image := io.BytesIO()) as figure:
+        panels = figure.subplots(len(found.senses), sharex=True, squeeze=False)[:, 0]
+        for axes, sense in zip(panels, found.senses, strict=True):
+            if sense.over_years:
+                years, share, low, high = np.array(sense.over_years, float).T
+                axes.fill_between(years, low, high, color=_BLUE, alpha=0.2, linewidth=0, label="95% interval")
+                axes.plot(years, share, color=_BLUE, label="share of the word's uses")
+                _mark_turn(axes, found)
+            else:
+                share, (low, high) = (
+                    np.array(list(sense.shares.values()), float),
+                    np.array(list(sense.intervals.values()), float).T,
+                )
+                errors = np.maximum([share - low, high - share], 0)
+                axes.bar(range(len(share)), share, 0.6, yerr=errors, color=_BLUE, label="share, with its 95% interval")
+                every = len(share) // 8 + 1
+                axes.set_xticks(range(0, len(share), every), list(map(printable, sense.shares))[::every])
+            called = sense.name or f"{sense.label} (proposed)"
+            axes.set_title(f"{sense.id}. {called}: {sense.trend}, {sense.uses:,} uses", fontsize=9)
+            axes.set(ylim=(0, 1), yticks=[0, 0.5, 1], yticklabels=["0", "50%", "100%"])
+        figure.suptitle(f"Senses of “{found.word}”", fontsize=10)
+        figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, fontsize=8)
+    return image.getvalue()
+
+
+def _mark_turn(axes: Axes, found: Senses) -> None:
+    turn = found.turn
+    if turn and turn.is_clear and turn.when.year and turn.when.earliest and turn.when.latest:
+        axes.axvspan(turn.when.earliest, turn.when.latest, color="0.92", zorder=0, label="the turn's interval")
+        axes.axvline(turn.when.year, color=_RED, linestyle="--", linewidth=0.8, label=f"turn, {turn.when.best}")
 
 
 def trajectory(course: Trajectory, form: str) -> bytes:

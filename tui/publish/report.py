@@ -12,7 +12,7 @@ from ...engine.answers.word import WordInEra
 from ...engine.study.study import Study
 from ...engine.wording import plural, shown
 from ..formats import Grid
-from ..grids import changes_grid, shifts_grid
+from ..grids import changes_grid, senses_grid, shifts_grid
 from ..text import printable
 from . import figures
 
@@ -28,14 +28,7 @@ def render_report(study: Study, suffix: str, start: str | None, end: str | None,
         {
             "title": title,
             "grid": changes_grid(changes),
-            "words": [
-                {
-                    "view": study.answers.word(c.word, start, end),
-                    "passages": study.answers.passages(c.word, passages) if passages else [],
-                }
-                for c in changes
-                if c.reason != "not in this study"
-            ],
+            "words": [_word(study, c.word, start, end, passages) for c in changes if c.reason != "not in this study"],
         }
         for title, changes in (
             ("The words that moved most", list(ranking.top(_MOST))),
@@ -66,6 +59,19 @@ def render_report(study: Study, suffix: str, start: str | None, end: str | None,
         card=study.model_card(),
         company=_company,
     )
+
+
+def _word(study: Study, word: str, start: str | None, end: str | None, passages: int) -> dict[str, object]:
+    answers = study.answers
+    senses = None if answers.why_no_senses(word) else answers.senses(word)
+    has_turn = senses and senses.turn and senses.turn.is_clear
+    return {
+        "view": answers.word(word, start, end),
+        "senses": senses,
+        "senses_grid": senses_grid(senses) if senses and has_turn else None,
+        "senses_figure": _embedded(figures.senses(senses, "svg")) if senses and has_turn else "",
+        "passages": answers.passages(word, passages) if passages else [],
+    }
 
 
 def _embedded(svg: bytes) -> str:

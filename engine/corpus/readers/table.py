@@ -1,12 +1,12 @@
 """Tables: a row is a document. Its cells give the text, date, era, author and attributes, and whether to keep it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from ....errors import UsageError, suggestion
 from ...files.rows import Row, column_key, first_present, frame_records, plain_label, read_rows, record_rows
-from ...plan.source import Reading, parse_condition
+from ...plan.source import Reading, parse_condition, passes
 from ..dates import dated
 from ..documents import About, Document, Files, Skipped, attributes_of, combined
 
@@ -32,12 +32,11 @@ class Columns:
             _names(reading.author_column, _AUTHOR),
             _TITLE.split(),
         ]
-        self._kept: dict[str, set[str]] = {}
-        self._dropped: dict[str, set[str]] = {}
-        for column, keeps, value in map(parse_condition, reading.where):
-            (self._kept if keeps else self._dropped).setdefault(column, set()).add(value)
+        conditions = list(map(parse_condition, reading.where))
+        self._filtered = list(dict.fromkeys(condition.column for condition in conditions))
+        self._passes = lru_cache(maxsize=1 << 16)(partial(passes, conditions=conditions))
         chosen = (reading.date_column, reading.era_column, reading.author_column)
-        self._required = [*(column_key(name) for name in chosen if name), *self._kept, *self._dropped]
+        self._required = [*(column_key(name) for name in chosen if name), *self._filtered]
         self._find = cache(self._find_roles)
 
     def _find_roles(self, columns: Sequence[str]) -> list[str]:
@@ -57,9 +56,8 @@ class Columns:
         """`place` says where the row is. The columns in `without` are no attributes."""
         text_column, *others = self._find(tuple(row))
         date, label, unit, title = (row.get(column, "") for column in others)
-        for column in (*self._kept, *self._dropped):
-            value = plain_label(row.get(column, "")).casefold()
-            if value in self._dropped.get(column, ()) or value not in self._kept.get(column, (value,)):
+        for column in self._filtered:
+            if not self._passes(row.get(column, ""), column):
                 return Skipped(place, f"left out by the filter on {column}")
         source = f"{title[:80]} ({place})" if title else place
         attributes = attributes_of(

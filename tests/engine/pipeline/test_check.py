@@ -12,13 +12,14 @@ from semdrift_tui.engine.stages.text import Text
 def test_check_finds_planted_shifts_and_raises_no_alarm_without_them(home, run):
     chance, topics = random.Random(0), [[f"t{topic}w{word}" for word in range(60)] for topic in range(8)]
     texts = (". ".join(" ".join(chance.choices(chance.choice(topics), k=8)) for _ in range(250)) for _ in range(40))
-    table = write_table(home / "flat.csv", ({"era": n % 2, "text": text} for n, text in enumerate(texts)))
-    build(table, settings=QUICK | {"dimensions": 32})
+    table = write_table(home / "flat.csv", ({"year": 1900 + n, "text": text} for n, text in enumerate(texts)))
+    build(table, eras="equal:2", settings=QUICK | {"dimensions": 32})
     result = json.loads(run("check", "flat", "--format", "json").out)
     assert result["unchanged"]["moved"] == 0
     assert result["unchanged"]["p_below_05"] < 0.1
     assert result["found"] >= result["planted"] / 2 > 5
     assert result["false_alarms"] <= 2
+    assert result["arrivals"]["average_precision"] > 0.6 and result["arrivals"]["year_within_three"] > 0.75
     assert "50% of uses replaced" in run("check", "flat").out
 
 

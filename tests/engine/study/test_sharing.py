@@ -72,7 +72,7 @@ def test_no_path_outside_the_studys_folder_travels(home, run, options):
     study = build("project/study.toml", settings=QUICK)
     run("export", "project", "a.semdrift", *options)
     assert b"secret-place" not in unpacked("a.semdrift")
-    assert study.passages("cat")["document"][0].startswith("talk_19")
+    assert study.passages("cat")["source"][0].startswith("talk_19")
 
 
 def test_running_out_of_memory_is_not_called_damage(run, monkeypatch):

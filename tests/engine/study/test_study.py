@@ -95,7 +95,7 @@ def test_passages_are_the_corpuss_own_sentences_with_their_sources(study):
     for passage in passages:
         assert passage.keyword == "mouse"
         assert passage.text in by_year[passage.date]["text"]
-        assert passage.author == by_year[passage.date]["author"]
+        assert passage.unit == by_year[passage.date]["author"]
     assert all("cat" in passage.text for passage in passages[:8])
 
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from textual import events
 
-from corpora import GUESTS, QUICK, documents, write_folder, write_table
+from corpora import GUESTS, QUICK, STORED, documents, write_folder, write_table
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.manifests import study_names
 from semdrift_tui.engine.plan.shifts import read_shifts
@@ -122,7 +122,7 @@ async def test_rankings_sort_filter_and_list(study):
         assert "not in this study" in await user.press("G")
         assert "blog" in await user.press("right")
         assert "thou" in await user.press("right")
-        assert "moved · 1/" in await user.press("right", "v")
+        assert "moved · 1/" in await user.press("right", "right", "v")
         assert "middle → late" in await user.press("e", "down", "enter", "enter")
 
 
@@ -366,7 +366,7 @@ async def test_a_click_on_the_last_line_takes_effect_before_the_keys_that_follow
         assert "Passages: harp" in await user.burst(user.place_of("Search  p"), *"harp", "enter", "p")
 
 
-KEYS = [*"123456/rptewnaicbofvmjkhlgG[]?yTs:", "ctrl+p", "tab", "pagedown", "backspace", *["enter", "escape"] * 4]
+KEYS = [*"1234567u+-N/rptewnaicbofvmjkhlgG[]?yTs:", "ctrl+p", "tab", "pagedown", "backspace", *["enter", "escape"] * 4]
 
 
 @pytest.mark.parametrize("kind", ["study", "odd", "removed"])
@@ -394,3 +394,24 @@ async def test_a_study_that_no_longer_builds_opens_as_built_with_a_note(corpus):
         shutil.rmtree(corpus / name)
     async with exploring(first_move("corpus", {})) as user:
         assert "era1 → era10" in await user.until("no longer builds")
+
+
+async def test_senses_are_read_named_regrouped_and_merged_by_key(study):
+    async with exploring(study) as user:
+        shown = await user.press(*"/mouse", "enter", "u", "down")
+        assert "arrived between 1952 and 1980" in shown and "2: proposed" in shown and "first 1980 writer-2-0" in shown
+        assert "“device” arrived" in await user.press("N", *"device", "enter")
+        assert "3 groups" in await user.press("plus")
+        assert "2 groups" in await user.press("minus")
+        assert "sense 2" in await user.press("enter") and "none of this sense" in user.screen
+        assert "No clear turn" in await user.press("u", "m", "1", "enter")
+    assert list(open_study("talks").senses("mouse")["name"]) == ["device"]
+
+
+async def test_an_older_study_gets_its_senses_and_timeline_in_the_background():
+    async with exploring(open_study(STORED)) as user:
+        await user.press("u")
+        await user.until("arrived between")
+        await user.press("r", "left")
+        assert "1980" in await user.until("have a clear turn")
+        assert "Senses: " in await user.press("enter")

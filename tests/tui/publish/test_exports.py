@@ -41,6 +41,9 @@ FIRST_ROWS = {
     "notes": lambda study: {"word": "mouse", "note": "a note"},
     "neighbours": lambda study: study.neighbours("mouse").iloc[0].to_dict(),
     "passages": lambda study: study.passages("mouse").iloc[0].to_dict(),
+    "senses": lambda study: {"sense": 1, "trend": "faded", "share late": study.senses("mouse")["share late"][0]},
+    "shares": lambda study: study.shares("mouse").iloc[0].to_dict(),
+    "timeline": lambda study: {"year": 1980, "score": study.timeline()["score"][0]},
     "trajectory": lambda study: {"era": "early", "drift_from_first": pytest.approx(0, abs=1e-5)},
 }
 

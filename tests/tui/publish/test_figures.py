@@ -41,4 +41,9 @@ def test_every_figure_is_valid_svg_whatever_its_labels_hold(odd):
 @pytest.mark.parametrize("suffix", [".html", ".md"])
 def test_so_are_the_figures_in_a_report(odd, suffix):
     embedded = re.findall(r"svg\+xml;base64,([\w+/=]+)", render_report(odd, suffix, None, None, 0))
-    assert [f"mo{SHOWN}use" in text_of(base64.b64decode(svg)) for svg in embedded] == [True, True]
+    assert [f"mo{SHOWN}use" in text_of(base64.b64decode(svg)) for svg in embedded] == [
+        True,
+        True,
+        True,
+        False,
+    ]  # the last is of cloud

@@ -4,6 +4,7 @@ from .pane import Pane
 from .passages import PassagesPane
 from .rankings import RankingsPane
 from .search import SearchPane
+from .senses import SensesPane
 from .shift import ShiftPane
 from .signtest import SignTestPane
 from .trajectory import TrajectoryPane
@@ -17,5 +18,6 @@ PANES: list[type[Pane]] = [  # in the order of their tabs
     ShiftPane,
     PassagesPane,
     TrajectoryPane,
+    SensesPane,
 ]
 FIRST_PANE = RankingsPane

@@ -62,7 +62,7 @@ class Pane(LineView, can_focus=True):
 
     def action_open(self) -> None:
         """By its keys or its tab."""
-        self.go(pane=self.SPEC.name, near="")
+        self.go(pane=self.SPEC.name, near="", sense=None)
 
     def go(self, **changes: Any) -> None:
         self.tell(Go(changes))

@@ -7,18 +7,20 @@ from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import clamp
 
-from ....engine.answers.passages import Concordance, Passage
+from ....engine.answers.passages import Concordance
 from ....engine.answers.plain import Row, plain
+from ....engine.answers.quoting import Passage
 from ....engine.study.study import Study
 from ....engine.wording import plural
-from ...text import cells, fit, head, tail, wrap_places
+from ...grids import ORDER_NAMES
+from ...text import cells, fit
 from ..messages import Ask
 from ..place import Place
 from ..widgets.era_window import EraWindow
 from ..widgets.lines import Line, abreast, highlighted, length
 from ..widgets.listing import Steerable
+from ..widgets.quotes import in_full, lined_up
 from .pane import Pane
 from .spec import EVIDENCE, PaneSpec
 
@@ -62,14 +64,17 @@ class PassagesPane(Pane, Steerable):
         self._forget()
 
     def _forget(self) -> None:
-        word, near = self.place.word, self.place.near
-        self._concordance = cache(lambda era: self.study.answers.concordance(word, self.study.eras[era], near))
+        word, selection = self.place.word, {"near": self.place.near, "sense": self.place.sense}
+        self._concordance = cache(lambda era: self.study.answers.concordance(word, self.study.eras[era], **selection))
         self._passage = cache(lambda era, row: self._concordance(era).get(row))
         self._era = self.study.eras.index(self.place.end)
         self._row = self._breadth = 0
 
     def place_changed(self, before: Place) -> None:
-        if (before.word, before.near) != (self.place.word, self.place.near):
+        is_other = (before.word, before.near, before.sense) != (self.place.word, self.place.near, self.place.sense)
+        if is_other or (
+            self.is_current and before.pane != self.place.pane
+        ):  # its senses may have been merged meanwhile
             self._forget()
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -84,7 +89,10 @@ class PassagesPane(Pane, Steerable):
         columns = ceil(len(eras) / tiers)
         block_width = width // columns
         title = f"Passages: {self.place.word}" + (f" with {self.place.near}" if self.place.near else "")
-        aside = "most typical first" + (f" · {len(eras)} of {count} eras ←→" if len(eras) < count else "")
+        title += f", sense {self.place.sense}" if self.place.sense else ""
+        aside = ORDER_NAMES[self._concordance(self._era).order] + (
+            f" · {len(eras)} of {count} eras ←→" if len(eras) < count else ""
+        )
         lines = [self.rule(title, aside, width)]
         self._blocks = []
         for tier in range(tiers):
@@ -98,9 +106,15 @@ class PassagesPane(Pane, Steerable):
         if uses := len(self._concordance(era)):
             size = plural(uses, "use")
         else:
-            size = "they never meet" if own.count else "not in this era"
+            size = (
+                "not in this era" if not own.count else "they never meet" if self.place.near else "none of this sense"
+            )
         heading = [(f" {own.name} ", "strong"), (f" {size}  ", "faint")]
-        phrases = "" if self.place.near else ", ".join(f"{phrase.text} {phrase.count}" for phrase in own.phrases)
+        phrases = (
+            ""
+            if self.place.near or self.place.sense
+            else ", ".join(f"{phrase.text} {phrase.count}" for phrase in own.phrases)
+        )
         return [*heading, (fit(phrases, max(0, width - 1 - length(heading))), "accent")]
 
     def _block(self, era: int, width: int, height: int) -> list[Line]:
@@ -110,33 +124,19 @@ class PassagesPane(Pane, Steerable):
         for row in range(top, min(uses, top + height - 1)):
             passage = self._passage(era, row)
             is_chosen = era == self._era and row == self._row
-            left = max(0, (width - 8 - cells(self.place.word)) // 2)
-            line = [
-                (f"{'▸' if is_chosen else ' '}{passage.year or '':>4} ", "faint"),
-                (fit(tail(passage.before, left), left, right=True), ""),
-                (passage.keyword, "keyword"),
-                (head(passage.after, width - 8 - left - cells(passage.keyword)), ""),
-            ]
+            margin = f"{'▸' if is_chosen else ' '}{passage.year or '':>4} {passage.sense or '':<2}"
+            line = lined_up(passage, margin, width, cells(self.place.word))
             lines.append(highlighted(line) if is_chosen and self.has_focus else line)
         return lines + [[]] * (height - len(lines))
 
     def _reading(self, width: int, height: int) -> list[Line]:
         """The chosen passage in full, or as much as fits around the word."""
         concordance = self._concordance(self._era)
-        if not concordance or height < 2:
+        if not concordance:
             return []
         passage = concordance.get(self._row, _CONTEXTS[self._breadth])
-        text = passage.text
-        word_start = len(passage.before)
-        word_end = word_start + len(passage.keyword)
-        wrapped = wrap_places(text, max(1, width - 2))
-        word_line = next((number for number, (_, end) in enumerate(wrapped) if end > word_start), 0)
-        first = max(0, min(word_line - (height - 1) // 2, len(wrapped) - height + 1))
-        lines = [[(f"┄ {self._row + 1}/{len(concordance):,} · {passage.citation} ".ljust(width, "┄")[:width], "faint")]]
-        for start, end in wrapped[first : first + height - 1]:
-            low, high = clamp(word_start, start, end), clamp(word_end, start, end)
-            lines.append([(" " + text[start:low], ""), (text[low:high], "keyword"), (text[high:end], "")])
-        return lines
+        sense = f" · sense {passage.sense}" if passage.sense else ""
+        return in_full(passage, f"{self._row + 1}/{len(concordance):,}{sense}", width, height)
 
     def action_move(self, rows: int) -> None:
         if self.place.word:
@@ -166,4 +166,5 @@ class PassagesPane(Pane, Steerable):
             self.action_move(event.y - block.top - 1)
 
     def rows(self) -> list[Row]:
-        return plain(self.study.answers.passages(self.place.word, _SAVED, self.place.near)) if self.place.word else []
+        eras = range(len(self.study.eras) if self.place.word else 0)
+        return plain([passage for era in eras for passage in self._concordance(era).first(_SAVED)])

@@ -1,4 +1,4 @@
-"""The words that moved most and least, the watch list, and the words that arrive and vanish."""
+"""The words that moved most and least, the watch list, the words that arrive and vanish, and the turns."""
 
 import re
 from contextlib import suppress
@@ -6,24 +6,28 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.message import Message
 
 from ....engine.answers.plain import Row
-from ....engine.answers.ranking import LISTS, MEASURES, Ranking
+from ....engine.answers.ranking import LISTS, MEASURES
 from ....engine.measures.noise import VERDICTS
+from ....engine.progress import Monitor
 from ....engine.study.study import Study
-from ....engine.wording import chance, shown
 from ....errors import SemdriftError
 from ...text import fit
 from ..messages import Ask
 from ..place import Place
-from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.lines import Line, paragraph
 from ..widgets.listing import Listing
 from .pane import Pane
 from .spec import Beside, Column, PaneSpec, Slot
+from .word_lists import WORD, RankedList, TurnList, WordList
 
-_WORD = 17  # cells
-_LEGENDS = ("▒ noise band  █ beyond", "▒ noise band")  # the first that fits
+_LISTS = (*LISTS, "turns")
+
+
+class TimelinePrepared(Message):
+    pass
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,15 @@ class _Asked:
     verdict: str = ""
     filter: str = ""  # as typed: some of the word, and the fewest uses as in >100
 
-    def options(self) -> dict[str, Any]:
+    def filters(self) -> dict[str, Any]:
         containing, min_count = self.filter, 0
         if fewest := re.search(r">=?\s*(\d{0,9})", self.filter):
             containing = self.filter.replace(fewest[0], "")
             min_count = int(fewest[1] or 0)
-        chosen = {"by": self.by, "least": self.least, "show": self.show, "verdict": self.verdict}
-        return chosen | {"containing": containing.strip(), "min_count": min_count}
+        return {"containing": containing.strip(), "min_count": min_count}
+
+    def options(self) -> dict[str, Any]:
+        return {"by": self.by, "least": self.least, "show": self.show, "verdict": self.verdict} | self.filters()
 
 
 def _after(value: str, choices: tuple[str, ...], step: int = 1) -> str:
@@ -57,7 +63,7 @@ class RankingsPane(Pane, Listing):
         Binding("enter", "choose", "Open", tooltip="Open the word's neighbours"),
         Binding("b", "by", "By", tooltip="Rank by excess, drift or second-order change"),
         Binding("o", "order", "Order", tooltip="Most or least moved first"),
-        Binding("right,l", "list(1)", "List", tooltip="Next list: ranked, watched, arrived, vanished"),
+        Binding("right,l", "list(1)", "List", tooltip="Next list: ranked, watched, arrived, vanished, turns"),
         Binding("left,h", "list(-1)", "Previous list", show=False),
         Binding("f", "filter", "Filter", tooltip="Filter by text, and by uses as in >100"),
         Binding("v", "verdict", "Verdict", show=False, tooltip="Filter by verdict"),
@@ -66,96 +72,105 @@ class RankingsPane(Pane, Listing):
     def __init__(self, study: Study) -> None:
         super().__init__(study)
         self._asked = _Asked()
-        self._ranking: Ranking | None = None
-        self._scale = 1.0
+        self._list: WordList | None = None
+        self._is_preparing = False
 
     @property
-    def ranking(self) -> Ranking:
-        if self._ranking is None:
-            self._ranking = self.study.answers.ranking(self.place.start, self.place.end, **self._asked.options())
-            self._scale = self._ranking.largest_drift
-        return self._ranking
+    def shown(self) -> WordList | None:
+        """None while the timeline is being made."""
+        answers, place = self.study.answers, self.place
+        if self._list is None and self._asked.show != "turns":
+            self._list = RankedList(
+                answers.ranking(place.start, place.end, **self._asked.options()), answers.has_control
+            )
+        elif self._list is None and (answers.has_timeline or not answers.has_text):  # with no text, it says why not
+            self._list = TurnList(answers.timeline(**self._asked.filters()))
+        return self._list
 
     def place_changed(self, before: Place) -> None:
         if (before.start, before.end) != (self.place.start, self.place.end):
             with suppress(SemdriftError):  # drawing will say it
                 self._ask_for()
         elif self._asked.show == "watch":
-            self._ranking = None
+            self._list = None
 
     def _ask_for(self, **changes: Any) -> None:
         self._asked = replace(self._asked, **changes)
-        self._ranking = None
+        self._list = None
         self.cursor = 0
         self.redraw()
+        answers = self.study.answers
+        if self._asked.show == "turns" and answers.has_text and not answers.has_timeline and not self._is_preparing:
+            self._is_preparing = True
+            self.work.start("Finding every word's turn", self._prepare)
         if self.is_current:
             self.action_move(0)
 
-    def row_count(self) -> int:
-        return len(self.ranking)
+    def _prepare(self, monitor: Monitor) -> TimelinePrepared:
+        self.study.answers.prepare_timeline(monitor)
+        return TimelinePrepared()
 
-    def _bar_width(self, width: int) -> int:
-        return max(0, min(30, width - _WORD - (50 if width >= 76 else 36)))
+    def on_timeline_prepared(self) -> None:
+        if self._asked.show == "turns":
+            self._ask_for()
+
+    def on_work_failed(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        self._is_preparing = False
+
+    def row_count(self) -> int:
+        return len(self.shown or [])
 
     def header(self, width: int) -> list[Line]:
-        ranking, options = self.ranking, self.ranking.options
-        filters = " ".join(filter(None, [self._asked.filter, options.verdict]))
-        position = f"{self.cursor + 1:,}/{len(ranking):,}" if ranking else "none"
-        lines = [self.rule(ranking.title, f"{filters} · {position}" if filters else position, width)]
-        if not ranking:
-            empty = "Press w on any word to watch it." if options.show == "watch" and not filters else "No word fits."
-            return lines + paragraph(empty, width, "faint")
-        if options.show in ("arrived", "vanished"):
-            return [*lines, [(f"  {'word':<{_WORD}}{'uses then':>10}{'uses now':>10}", "faint")]]
-        bar = self._bar_width(width - 1)
-        legend = ""
-        if self.study.answers.has_control:
-            legend = next((text for text in _LEGENDS if len(text) <= bar), "")
-        names = f"  {'word':<{_WORD}}drift {fit(legend, bar)} excess  2nd      q  verdict "
-        return [*lines, [(names + (f"{'uses':>9}" if width > 76 else ""), "faint")]]
+        if (shown := self.shown) is None:
+            waiting = "Every word's senses are being read, once. Carry on meanwhile."
+            return [self.rule(TurnList.title, "", width), *paragraph(waiting, width, "faint")]
+        filters = " ".join(filter(None, [self._asked.filter, self._asked.verdict]))
+        position = f"{self.cursor + 1:,}/{len(shown):,}" if shown else "none"
+        lines = [self.rule(shown.title, f"{filters} · {position}" if filters else position, width)]
+        if not shown:
+            is_unwatched = self._asked.show == "watch" and not filters
+            return lines + paragraph(
+                "Press w on any word to watch it." if is_unwatched else "No word fits.", width, "faint"
+            )
+        return lines + [[(f"  {'word':<{WORD}}", "faint"), *line] for line in shown.heading(width - WORD - 2)]
 
     def footer(self, width: int) -> list[Line]:
-        notes = self.ranking.notes[: 1 if self.size.height < 16 else 2]
-        return [[(f" {self.ranking.summary}", "faint")], *([(f" {note}", "warning")] for note in notes)]
+        return [] if self.shown is None else self.shown.footer(width)[: 2 if self.size.height < 16 else 3]
 
     def row(self, index: int, width: int) -> Line:
-        change = self.ranking[index]
-        star = "★" if change.word in self.watched else " "
-        word = (star + fit(change.word, _WORD), "")
-        drift = (f" {short(change.drift)} ", "")
-        if self._asked.show in ("arrived", "vanished"):
-            return [word, ("".join(shown(n, ",").rjust(10) for n in (change.count_from, change.count_to)), "")]
-        if change.verdict is None:
-            return [word, drift, (change.reason, "faint")]
-        uses = "" if change.count_from is None or width < 76 else f"{change.count_from:>6}→{change.count_to}"
+        assert self.shown
+        word = self.shown.word(index)
         return [
-            word,
-            drift,
-            *drift_bar(change, self._bar_width(width), self._scale),
-            (f" {shown(change.excess, '+.2f'):>6} {short(change.second_order)} {chance(change.q):>6}  ", ""),
-            (f"{change.verdict:<8}", VERDICT_ROLES[change.verdict]),
-            (uses, "faint"),
+            (("★" if word in self.watched else " ") + fit(word, WORD), ""),
+            *self.shown.row(index, width - WORD - 1),
         ]
 
     def cursor_moved(self) -> None:
-        self.follow(word=self.ranking[self.cursor].word)
+        if self.shown:
+            self.follow(word=self.shown.word(self.cursor))
 
     def action_choose(self) -> None:
-        if self.ranking:
-            self.go(pane="word", word=self.ranking[self.cursor].word)
+        if self.shown:
+            self.go(pane="senses" if self._asked.show == "turns" else "word", word=self.shown.word(self.cursor))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._asked.show != "turns" or action not in ("by", "order", "verdict")
 
     def action_by(self) -> None:
         has_excess = self.study.answers.has_control and not self._asked.least
-        self._ask_for(by=_after(self.ranking.options.by, MEASURES if has_excess else MEASURES[1:]))
+        choices = tuple(name for name in MEASURES if has_excess or name != "excess")
+        self._ask_for(by=_after(self._asked.by if self._asked.by in choices else choices[0], choices))
 
     def action_order(self) -> None:
         self._ask_for(least=not self._asked.least)
 
     def action_list(self, step: int) -> None:
-        self._ask_for(show=_after(self._asked.show, LISTS, step))
+        self._ask_for(show=_after(self._asked.show, _LISTS, step))
+        self.refresh_bindings()
 
     def action_verdict(self) -> None:
-        present = [verdict for verdict in VERDICTS if self.ranking.verdicts[verdict] or verdict == self._asked.verdict]
+        counts = self.study.answers.ranking(self.place.start, self.place.end).verdicts
+        present = [verdict for verdict in VERDICTS if counts[verdict] or verdict == self._asked.verdict]
         self._ask_for(verdict=_after(self._asked.verdict, ("", *present)))
 
     def action_filter(self) -> None:
@@ -166,4 +181,4 @@ class RankingsPane(Pane, Listing):
         self.tell(Ask("Filter by text, and by uses as in >100", apply, self._asked.filter, is_live=True))
 
     def rows(self) -> list[Row]:
-        return self.ranking.rows()
+        return self.shown.rows() if self.shown else []

@@ -8,7 +8,7 @@ from ....engine.answers.plain import Row, plain
 from ....engine.answers.signtest import ShiftResult
 from ....engine.study.study import Study
 from ....engine.wording import shown
-from ...grids import senses, with_spread
+from ...grids import shift_senses, with_spread
 from ...text import fit
 from ..place import Place
 from ..widgets.bars import OUTCOME_ROLES, signed_bar
@@ -38,7 +38,7 @@ class ShiftPane(Pane, Steerable):
         lines += abreast([self._pulls(shift, width // 2), self._anchors(shift)], width // 2)
         self._top = max(0, min(self._top, len(lines) - height + 1))
         aside = "more ↓" if len(lines) - self._top >= height else f"{shift.start} → {shift.end}"
-        return [self.rule(f"{shift.word}: {senses(shift)}", aside, width), *lines[self._top :]]
+        return [self.rule(f"{shift.word}: {shift_senses(shift)}", aside, width), *lines[self._top :]]
 
     def _summary(self, shift: ShiftResult) -> str:
         if shift.delta is None:

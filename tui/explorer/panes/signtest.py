@@ -12,7 +12,7 @@ from ....engine.plan.shifts import Shift, split_words
 from ....engine.study.study import Study
 from ....engine.wording import shown
 from ...formats import as_csv, free_path, write_text
-from ...grids import senses
+from ...grids import shift_senses
 from ...text import fit
 from ..messages import Ask, Say
 from ..widgets.bars import OUTCOME_ROLES, signed_bar
@@ -105,7 +105,7 @@ class SignTestPane(Pane, Listing):
             remarks += f" {shift.status}"
         return [
             word,
-            (fit(senses(shift), self._senses_width(width)), "faint"),
+            (fit(shift_senses(shift), self._senses_width(width)), "faint"),
             (f"{shown(shift.delta, '+.2f'):>6} ", ""),
             *signed_bar(shift.delta, half=7, scale=largest, role=role),
             (f" {shift.outcome:<7} ", role),

@@ -8,7 +8,7 @@ Span = tuple[str, str]
 Line = list[Span]
 
 ROLES = ("strong", "faint", "accent", "good", "bad", "warning", "cursor", "title", "keyword")
-_BLOCKS = frozenset("░▒█")
+_BLOCKS = frozenset("░▒▁▂▃▄▅▆▇█")
 
 
 def length(line: Line) -> int:

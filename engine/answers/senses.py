@@ -1,0 +1,319 @@
+"""What a word meant, what it means now, and when that changed."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...errors import SemdriftError, suggestion
+from ..measures.noise import ALPHA
+from ..measures.shares import nearness_in_time, shares
+from ..measures.turning import Split, splits_by_sense, trend
+from ..randomness import random_for
+from ..stages.senses import FEWEST_USES, Sample, marking_partners, marking_words, sample_of
+from ..stages.shelf import Shelf
+from ..stages.use_model import UseModel
+from ..stages.uses import clock_of, positions_of
+from ..stages.vocabulary import Vocabulary
+from ..wording import chance, plural
+from .dating import When, when
+from .plain import SPREAD_OUT, Row, figure, plain
+from .quoting import Passage, passage_at
+from .sorting import Choices, Sorting
+
+_MARKS, _PHRASES, _TYPICAL, _DOUBTFUL = 6, 3, 3, 3
+_DOMINANT = 0.55  # of a sense's uses, for a phrase to stand for it
+_POINTS = 60  # on a curve of shares over the years
+_USES_A_POINT = 12
+
+
+@dataclass(frozen=True)
+class Turn:
+    when: When = field(metadata=SPREAD_OUT)
+    p: float | None
+    is_clear: bool
+
+
+class Point(NamedTuple):
+    """A sense's share about one year, with its 95% interval. All are None where the word was not used."""
+
+    year: int
+    share: float | None
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Sense:
+    id: int
+    name: str | None  # it is only proposed until a person names it
+    words: list[str]
+    phrases: list[str]
+    marks: list[str]  # what to call it by: its words, after a phrase that makes up much of it
+    uses: int
+    trend: str
+    year: int | None  # of its own turn, unless it is steady
+    when: When | None
+    shares: dict[str, float | None]  # of the word's uses in each era
+    intervals: dict[str, tuple[float | None, float | None]]
+    over_years: list[Point]  # empty where the corpus has no years
+    first: Passage  # the earliest that is surely of this sense
+    doubtful_earlier: list[Passage]
+    last: Passage
+    typical: list[Passage]
+
+    @property
+    def label(self) -> str:
+        return self.name or ", ".join(self.marks[:3]) or "no telling words"
+
+
+@dataclass(frozen=True)
+class Senses:
+    word: str
+    uses: int
+    read: int  # of those uses; the rest are estimated from these
+    groups: int
+    summary: str
+    turn: Turn | None  # None where there is one sense, or one moment
+    held: None
+    senses: list[Sense]
+    _sorting: Sorting = field(compare=False, repr=False)
+    _shelf: Shelf = field(compare=False, repr=False)
+
+    @property
+    def sorting(self) -> Sorting:
+        return self._sorting
+
+    def find(self, typed: int | str) -> Sense:
+        """By its number or its name."""
+        for sense in self.senses:
+            if str(typed).strip().casefold() in (str(sense.id), (sense.name or "\0").casefold()):
+                return sense
+        choices = [sense.name or str(sense.id) for sense in self.senses]
+        raise SemdriftError(f"'{self.word}' has no sense '{typed}'; {suggestion(str(typed), choices)}")
+
+    def count_read(self, sense: int) -> int:
+        return len(self._most_typical_first[sense - 1])
+
+    def most_typical(self, sense: int) -> int:
+        """Its place among the uses that were read, which is the same however they are grouped."""
+        return int(self._most_typical_first[sense - 1][0])
+
+    def passage(self, sense: int, place: int, context: int = 0) -> Passage:
+        """Of the sense's uses that were read, the most typical first."""
+        return _passage(self._shelf, self._sorting, self._most_typical_first[sense - 1][place], context)
+
+    @cached_property
+    def _most_typical_first(self) -> list[np.ndarray]:
+        return [_by_typicality(self._sorting, sense) for sense in range(len(self.senses))]
+
+    def rows(self) -> list[Row]:
+        """One for each sense."""
+        return [
+            {
+                "word": self.word,
+                "sense": sense.id,
+                "name": sense.name,
+                "words": " ".join(sense.words),
+                "phrases": "; ".join(sense.phrases),
+                "uses": sense.uses,
+                "trend": sense.trend,
+                "year": sense.year,
+                "earliest": sense.when and sense.when.earliest,
+                "latest": sense.when and sense.when.latest,
+                "first_year": sense.first.year,
+                "first_unit": sense.first.unit,
+                "last_year": sense.last.year,
+                "last_unit": sense.last.unit,
+                **{f"share {era}": share for era, share in sense.shares.items()},
+            }
+            for sense in self.senses
+        ]
+
+    def share_rows(self, by_year: bool = False) -> list[Row]:
+        """One for each sense in each era, or about each year."""
+        rows = []
+        for sense in self.senses:
+            in_eras = [
+                {"era": era, "share": share, "low": sense.intervals[era][0], "high": sense.intervals[era][1]}
+                for era, share in sense.shares.items()
+            ]
+            rows += [
+                {"sense": sense.id, "label": sense.label, **row}
+                for row in (plain(sense.over_years) if by_year else in_eras)
+            ]
+        return rows
+
+
+def why_no_senses(shelf: Shelf, word: int) -> str:
+    """Or nothing, if the word can have them."""
+    if not shelf.has(UseModel) and (reason := shelf.why_not(UseModel)):
+        return f"Senses are unavailable: {reason}."
+    if (uses := int(shelf.get(Vocabulary).counts[word].sum())) < FEWEST_USES:
+        text = shelf.get(Vocabulary).words[word]
+        return (
+            f"'{text}' has {plural(uses, 'use')}, and it takes {FEWEST_USES} to tell senses apart; read its passages."
+        )
+    return ""
+
+
+def sort_uses(shelf: Shelf, word: int, choices: Choices) -> Sorting:
+    if reason := why_no_senses(shelf, word):
+        raise SemdriftError(reason)
+    return Sorting(shelf, sample_of(shelf, shelf.get(Vocabulary).words[word], positions_of(shelf, word)), choices)
+
+
+def senses_of(shelf: Shelf, word: str, sorting: Sorting) -> Senses:
+    sample = sorting.sample
+    split = sample.split(sorting.senses)
+    turn = Turn(_when(shelf, sample, split), figure(split.p), split.p <= ALPHA) if split else None
+    own_splits: list[Split | None] = [None for _ in range(len(sorting))]
+    if turn and turn.is_clear:
+        own_splits = list(splits_by_sense(sample.testimony(sorting.senses), random_for(*sample.seed, "trends")))
+    in_eras = sample.stands_for * (sample.uses.eras == np.arange(len(shelf.eras))[:, None])
+    by_era = np.array(shares(sorting.senses, len(sorting), sample.units, in_eras))
+    curves = _curves(shelf, sorting)
+    senses = [
+        _sense(shelf, word, sorting, number, own, by_era[:, :, number], curves[number])
+        for number, own in enumerate(own_splits)
+    ]
+    return Senses(
+        word=word,
+        uses=sample.total,
+        read=sample.uses.size,
+        groups=sorting.groups,
+        summary=_summary(senses, turn),
+        turn=turn,
+        held=None,
+        senses=senses,
+        _sorting=sorting,
+        _shelf=shelf,
+    )
+
+
+def _when(shelf: Shelf, sample: Sample, split: Split) -> When:
+    return when(shelf, *sample.moments_used[[split.first_after, split.earliest, split.latest]].tolist())
+
+
+def _curves(shelf: Shelf, sorting: Sorting) -> list[list[Point]]:
+    clock, sample = clock_of(shelf), sorting.sample
+    if not clock.has_years:
+        return [[] for _ in range(len(sorting))]
+    years = np.unique(np.linspace(clock.times[0], clock.times[-1], _POINTS).round().astype(np.int64))
+    weights = sample.stands_for * nearness_in_time(clock.times[sample.moments], years, _USES_A_POINT)
+    found = np.array(shares(sorting.senses, len(sorting), sample.units, weights)).round(4)
+    return [
+        [Point(year, *map(figure, own)) for year, own in zip(years.tolist(), curve.tolist(), strict=True)]
+        for curve in found.transpose(2, 1, 0)
+    ]
+
+
+def _sense(
+    shelf: Shelf, word: str, sorting: Sorting, number: int, split: Split | None, by_era: np.ndarray, curve: list[Point]
+) -> Sense:
+    sample, words, in_sense = sorting.sample, shelf.get(Vocabulary).words, sorting.senses == number
+    course = _trend(sorting, number, split) if split else "steady"
+    turned = _when(shelf, sample, split) if split and course != "steady" else None
+    in_time = np.argsort(sample.moments, kind="stable")
+    first, doubtful = _first_sure(sorting, in_time, number)
+    partners = marking_partners(shelf, sample, in_sense, _PHRASES)
+    phrases = [f"{word} {words[p.word]}" if p.follows else f"{words[p.word]} {word}" for p in partners]
+    marks = [words[mark] for mark in marking_words(shelf, sample, in_sense, _MARKS)]
+    share, low, high = ([figure(value) for value in row] for row in by_era.tolist())
+    own = sorting.own[number]
+    return Sense(
+        id=number + 1,
+        name=own.name or None if own else None,
+        words=marks,
+        phrases=phrases,
+        marks=_called_by(marks, phrases, [partner.share for partner in partners]),
+        uses=round(sample.stands_for[in_sense].sum()),
+        trend=course,
+        year=turned.year if turned else None,
+        when=turned,
+        shares=dict(zip(shelf.names, share, strict=True)),
+        intervals=dict(zip(shelf.names, zip(low, high, strict=True), strict=True)),
+        over_years=curve,
+        first=_passage(shelf, sorting, first),
+        doubtful_earlier=[_passage(shelf, sorting, use) for use in doubtful],
+        last=_passage(shelf, sorting, _first_sure(sorting, in_time[::-1], number)[0]),
+        typical=[_passage(shelf, sorting, use) for use in _by_typicality(sorting, number)[:_TYPICAL]],
+    )
+
+
+def _called_by(words: list[str], phrases: list[str], shares: list[float]) -> list[str]:
+    dominant = next((phrase for phrase, share in zip(phrases, shares, strict=True) if share >= _DOMINANT), None)
+    if dominant:
+        return [f"“{dominant}”", *(word for word in words if word not in dominant.split())]
+    return words or [f"“{phrase}”" for phrase in phrases]
+
+
+def _trend(sorting: Sorting, sense: int, split: Split) -> str:
+    sample, is_surely_it = sorting.sample, (sorting.senses == sense) & sorting.is_sure
+    is_after = sample.moments >= sample.moments_used[split.first_after]
+    return trend(split, float(is_surely_it[~is_after].mean()), float(is_surely_it[is_after].mean()))
+
+
+def _by_typicality(sorting: Sorting, sense: int) -> np.ndarray:
+    """Each unit's most typical use comes before any unit's second, so that one voice does not fill the screen."""
+    members = np.flatnonzero(sorting.senses == sense)
+    members = members[np.argsort(-sorting.typicality[members], kind="stable")]
+    is_sure = np.arange(len(members)) < len(members) / 2
+    is_first = np.isin(np.arange(len(members)), np.unique(sorting.sample.units[members], return_index=True)[1])
+    return members[np.argsort(~(is_sure & is_first), kind="stable")]
+
+
+def _first_sure(sorting: Sorting, order: np.ndarray, sense: int) -> tuple[int, list[int]]:
+    """The first use that is among the surer half of the sense and is no stray; and the likeliest of those before it.
+
+    A use is a stray unless two more of the surer half follow it within five times their usual distance.
+    """
+    places = np.flatnonzero(sorting.senses[order] == sense)
+    margins = sorting.margins[order[places]]
+    sure = places[sorting.is_sure[order[places]]]
+    gaps = sure[2:] - sure[:-2]
+    first = sure[np.argmax(gaps <= 5 * np.median(gaps))] if len(gaps) else sure[0]
+    likeliest = np.sort(places[places < first][np.argsort(-margins[places < first])[:_DOUBTFUL]])
+    return int(order[first]), order[likeliest].tolist()
+
+
+def _passage(shelf: Shelf, sorting: Sorting, use: int, context: int = 0) -> Passage:
+    uses = sorting.sample.uses
+    passage = passage_at(shelf, int(uses.eras[use]), int(uses.positions[use]), context)
+    return replace(passage, sense=int(sorting.senses[use]) + 1)
+
+
+def _summary(senses: list[Sense], turn: Turn | None) -> str:
+    if not turn:
+        return "No clear turn: its uses make one group." if len(senses) == 1 else "No turn: its uses are of one time."
+    if not turn.is_clear:
+        return f"No clear turn: its senses' shares change no more than chance allows (p {chance(turn.p)})."
+    used = [era for era, share in senses[0].shares.items() if share is not None]
+
+    def largest(era: str, *trends: str) -> Sense | None:
+        """A sense that came or went outweighs one that is twice as large and only grew or shrank."""
+        weights = {sense.id: (sense.shares[era] or 0) * (2 if sense.trend == trends[0] else 1) for sense in senses}
+        return max(
+            (sense for sense in senses if sense.trend in trends), key=lambda sense: weights[sense.id], default=None
+        )
+
+    new, old = largest(used[-1], "arrived", "rose"), largest(used[0], "faded", "fell")
+    if not new and not old:
+        return f"Its mix of senses shifted a little {turn.when} (p {chance(turn.p)}), but no one sense came or went."
+    parts = []
+    if new:
+        holding = f"holds {new.shares[used[-1]]:.0%} of its uses in {used[-1]}"
+        parts.append(f"{_called(new, 'A sense')} {new.trend} {new.when}, and {holding}")
+    if old:
+        parts.append(
+            f"{_called(old, 'one')} {old.trend}" if new else f"{_called(old, 'A sense')} {old.trend} {old.when}"
+        )
+    return "; ".join(parts) + "."
+
+
+def _called(sense: Sense, unnamed: str) -> str:
+    if sense.name:
+        return f"“{sense.name}”"
+    marks = sense.marks[:2]
+    return f"{unnamed} around {', '.join(marks)}" if marks else f"{unnamed} with no telling words"

@@ -1,0 +1,120 @@
+"""The words by the strength of their turn, when the turns cluster, and the eras that this suggests."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from ..corpus.dates import year_name
+from ..corpus.tokens.spelling import search_key
+from ..measures.noise import ALPHA
+from ..measures.turning import peaks
+from ..stages.shelf import Shelf
+from ..stages.timeline import Timeline
+from ..stages.uses import clock_of
+from ..stages.vocabulary import Vocabulary
+from .dating import When, when
+from .plain import Row, figure, plain
+
+_MOST_CUTS = 3
+
+
+@dataclass(frozen=True)
+class WordTurn:
+    word: str
+    uses: int
+    when: When | None  # None where its uses make one group, or are of one moment
+    score: float | None
+    p: float | None
+    q: float | None
+    senses_from: str  # words that mark what shrank
+    senses_to: str
+
+    @property
+    def is_clear(self) -> bool:
+        return self.q is not None and self.q <= ALPHA
+
+    def as_row(self) -> Row:
+        row = plain(self)
+        dates = row.pop("when") or dict.fromkeys(DATES)
+        return {"word": row.pop("word"), **{key: dates[key] for key in DATES}, **row}
+
+
+DATES = ("year", "earliest", "latest", "era")
+TURN_COLUMNS = ["word", *DATES, "uses", "score", "p", "q", "senses_from", "senses_to"]
+
+
+@dataclass(frozen=True)
+class Turns:
+    """Rows are made as they are asked for."""
+
+    tested: int
+    clear: int
+    cuts: list[int]  # the first year of each new era
+    suggested_eras: str  # as `--eras` takes them
+    by_time: dict[str, float]  # clear turns in each year or era; a turn is shared out over its interval
+    _turns: np.ndarray = field(repr=False)
+    _shelf: Shelf = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+    def __getitem__(self, place: int) -> WordTurn:
+        turn, vocabulary = self._turns[place], self._shelf.get(Vocabulary)
+        is_dated = turn["moment"] >= 0
+        old, new = (", ".join(vocabulary.words[word] for word in turn[side] if word >= 0) for side in ("from", "to"))
+        return WordTurn(
+            word=vocabulary.words[turn["word"]],
+            uses=int(vocabulary.counts[turn["word"]].sum()),
+            when=when(self._shelf, turn["moment"], turn["earliest"], turn["latest"]) if is_dated else None,
+            score=figure(turn["score"]) if is_dated else None,
+            p=figure(turn["p"]),
+            q=figure(turn["q"]),
+            senses_from=old,
+            senses_to=new,
+        )
+
+    def top(self, count: int = 0) -> Iterator[WordTurn]:
+        return (self[place] for place in range(min(count or len(self), len(self))))
+
+    def rows(self, count: int = 0) -> list[Row]:
+        return [turn.as_row() for turn in self.top(count)]
+
+    def as_data(self, count: int = 0) -> Row:
+        return plain(self) | {"words": self.rows(count)}
+
+    @property
+    def summary(self) -> str:
+        cuts = f"; turns cluster at {', '.join(map(year_name, self.cuts))}" if self.cuts else ""
+        return f"{self.clear:,} of {self.tested:,} words have a clear turn{cuts}"
+
+
+def turns_of(shelf: Shelf, containing: str = "", min_count: int = 0) -> Turns:
+    every, vocabulary, clock = shelf.get(Timeline).turns, shelf.get(Vocabulary), clock_of(shelf)
+    turns = every[vocabulary.counts[:][every["word"]].sum(axis=1) >= min_count]
+    if containing:
+        turns = turns[vocabulary.keys.holding(search_key(containing))[turns["word"]]]
+    density, cuts = shelf.derived(_clusters)
+    names = map(year_name, clock.times.tolist()) if clock.has_years else shelf.names
+    bounds = [int(clock.times[0]), *cuts, int(clock.times[-1]) + 1]
+    eras = (f"{year_name(start)}-{year_name(end - 1)}" for start, end in pairwise(bounds))
+    return Turns(
+        tested=len(every),
+        clear=int(np.sum(every["q"] <= ALPHA)),
+        cuts=cuts,
+        suggested_eras=",".join(eras) if cuts else "",
+        by_time=dict(zip(names, density.round(2).tolist(), strict=True)),
+        _turns=turns,
+        _shelf=shelf,
+    )
+
+
+def _clusters(shelf: Shelf) -> tuple[np.ndarray, list[int]]:
+    turns, clock = shelf.get(Timeline).turns, clock_of(shelf)
+    clear = turns[turns["q"] <= ALPHA]
+    steps, share = np.zeros(len(clock.times) + 1), 1 / (clear["latest"] - clear["earliest"])
+    np.add.at(steps, clear["earliest"] + 1, share)
+    np.add.at(steps, clear["latest"] + 1, -share)
+    density = np.maximum(np.cumsum(steps)[:-1], 0)
+    return density, clock.times[peaks(density, clock.tokens, _MOST_CUTS)].tolist() if clock.has_years else []

@@ -1,0 +1,61 @@
+"""Sorting a word's uses into groups. Use vectors have unit length."""
+
+import numpy as np
+
+from .alignment import normalised
+
+USES_A_GROUP, MOST_GROUPS = 20, 8
+FEWEST_USES = 5
+ALIKE, MUCH_ALIKE = 0.35, 0.6  # cosines; the second is for the last two groups
+
+_ROUNDS = 12
+
+
+def k_means(vectors: np.ndarray, count: int, random: "np.random.Generator", starts: int = 4) -> np.ndarray:
+    """Spherical k-means: each use's group, from the best of several starts, which run side by side."""
+    centres = vectors[np.array([random.choice(len(vectors), count, replace=False) for _ in range(starts)])]
+    groups, sums = np.zeros((starts, len(vectors)), np.int64), centres
+    for _ in range(_ROUNDS):
+        nearest = (centres.reshape(-1, vectors.shape[1]) @ vectors.T).reshape(starts, count, -1).argmax(axis=1)
+        if np.array_equal(nearest, groups):
+            break
+        groups = nearest
+        members = (groups[:, None, :] == np.arange(count)[:, None]).astype(np.float32)
+        sums = (members.reshape(starts * count, -1) @ vectors).reshape(starts, count, -1)
+        centres = normalised(sums)
+    return groups[np.linalg.norm(sums, axis=2).sum(axis=1).argmax()]
+
+
+def likeness(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The cosine of every two groups' means, with unbiased lengths.
+
+    The noise of n uses lengthens their mean, so its squared length is taken as (‖sum‖² − n) / (n (n − 1)).
+    """
+    squares = (np.einsum("ij,ij->i", sums, sums) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+    lengths = sizes * np.sqrt(np.maximum(squares, 1e-3))
+    return sums @ sums.T / np.outer(lengths, lengths)
+
+
+def group_centres(vectors: np.ndarray, random: "np.random.Generator", wanted: int | None = None) -> np.ndarray:
+    """[group, dimension]. k-means, and then the closest two are merged while they are alike or one is tiny.
+
+    With a `wanted` number, merging stops there instead.
+    """
+    count = max(int(np.clip(len(vectors) // USES_A_GROUP, 2, MOST_GROUPS)), wanted or 0)
+    groups = k_means(vectors, min(count, len(vectors)), random)
+    members = (groups == np.unique(groups)[:, None]).astype(np.float32)
+    sums, sizes = members @ vectors, members.sum(axis=1)
+    while len(sizes) > (wanted or 1):
+        alike = likeness(sums, sizes)
+        np.fill_diagonal(alike, -np.inf)
+        if sizes.min() < FEWEST_USES:
+            lost = int(sizes.argmin())
+            kept = int(alike[lost].argmax())
+        elif wanted or alike.max() > (ALIKE if len(sizes) > 2 else MUCH_ALIKE):
+            kept, lost = np.unravel_index(alike.argmax(), alike.shape)
+        else:
+            break
+        sums[kept] += sums[lost]
+        sizes[kept] += sizes[lost]
+        sums, sizes = np.delete(sums, lost, axis=0), np.delete(sizes, lost)
+    return normalised(sums)

@@ -1,0 +1,27 @@
+"""The words that mark one sense off from the others."""
+
+import numpy as np
+
+_PRIOR = 20  # uses, at the corpus's own rate, added to those of the other senses
+
+
+def telling_words(
+    words: np.ndarray, uses: np.ndarray, in_sense: np.ndarray, documents: np.ndarray, usual: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """words[i] stands near the use uses[i], as it would by chance with the probability usual[i].
+
+    Returns the words that stand near the sense in two documents or more, their share of its uses, and their score:
+    documents × log(share in the sense / share in the others).
+    """
+    words, first, which = np.unique(words, return_index=True, return_inverse=True)
+    meetings = np.unique(which * len(in_sense) + uses)
+    word, use = meetings // len(in_sense), meetings % len(in_sense)
+    inside = in_sense[use]
+    ours, theirs = (np.bincount(word[side], minlength=len(words)) for side in (inside, ~inside))
+    span = documents.max() + 1
+    witnesses = np.bincount(np.unique(word[inside] * span + documents[use[inside]]) // span, minlength=len(words))
+    share, elsewhere = ours / in_sense.sum(), (theirs + _PRIOR * usual[first]) / ((~in_sense).sum() + _PRIOR)
+    kept = (witnesses >= min(2, len(np.unique(documents[in_sense])))) & (ours >= 2) & (share > 2 * elsewhere)
+    few_documents = len(np.unique(documents[in_sense])) < in_sense.sum() / 5  # long works: let the uses speak too
+    evidence = np.sqrt(ours * witnesses) if few_documents else witnesses
+    return words[kept], share[kept], evidence[kept] * np.log(share[kept] / elsewhere[kept])

@@ -1,0 +1,114 @@
+"""New senses of known date and size, planted in a corpus's real years, and how well they are found."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...cache.stages import StageWriter
+from ..answers.senses import sort_uses
+from ..answers.sorting import Choices
+from ..corpus.tokens.spelling import PATTERN
+from ..measures.agreement import average_precision
+from ..stages.shelf import Shelf
+from ..stages.text import Text
+from ..stages.timeline import Timeline
+from ..stages.tokens import TokenWriter
+from ..stages.uses import Uses, clock_of, positions_of, uses_at
+from ..stages.vocabulary import Vocabulary
+
+SHARES = (0.25, 0.5, 0.9)
+TARGETS = 60  # or as many as a small vocabulary bears
+FEWEST_USES = 50  # before the planted year, and from it on
+
+_SPARED = 0.02  # the commonest words are left alone: every other word's contexts are made of them
+
+
+class Arrival(NamedTuple):
+    word: int
+    moment: int
+    share: float
+    lost: Uses  # of its own uses
+    gained: Uses  # of a second word's
+
+
+@dataclass(frozen=True)
+class ArrivalsFound:
+    """The last three are shares of the planted words."""
+
+    planted: int
+    tested: int  # words in the timeline
+    average_precision: float | None
+    year_within_three: float | None  # None with no years
+    interval_holds: float | None
+    told_apart: float | None  # the planted uses are senses of their own, with F1 of 0.7 or more
+
+
+def choose_arrivals(shelf: Shelf, random: np.random.Generator) -> list[Arrival]:
+    """From a year in the middle half of the text on, a word gives up a share of its uses for as many of another's."""
+    vocabulary, clock = shelf.get(Vocabulary), clock_of(shelf)
+    frequent = np.flatnonzero(vocabulary.lexical & (vocabulary.counts[:].sum(axis=1) >= 2 * FEWEST_USES))
+    free = random.permutation(frequent[int(_SPARED * len(frequent)) :]).tolist()
+    middle = np.maximum(np.sort(clock.moments)[len(clock.moments) // 4 : 3 * len(clock.moments) // 4], 1)
+
+    def take(moment: int, before: int, after: int) -> tuple[int, Uses] | None:
+        """A word with this many uses before the moment and after it, and those after."""
+        for word in free:
+            if vocabulary.counts[word].sum() >= before + after:
+                uses = uses_at(shelf, dict(enumerate(positions_of(shelf, word))))
+                later = uses.take(np.flatnonzero(clock.moments[uses.documents] >= moment))
+                if later.size >= after and uses.size - later.size >= before:
+                    free.remove(word)
+                    return word, later
+        return None
+
+    arrivals = []
+    for number in range(min(TARGETS, len(free) // 8)):
+        share, moment = SHARES[number % len(SHARES)], int(random.choice(middle))
+        if not (target := take(moment, FEWEST_USES, FEWEST_USES)):
+            continue
+        count = round(share * target[1].size)
+        if donor := take(moment, 0, 2 * count):
+            lost, gained = (uses.take(random.choice(uses.size, count, replace=False)) for _, uses in (target, donor))
+            arrivals.append(Arrival(target[0], moment, share, lost, gained))
+    return arrivals
+
+
+def write_with_arrivals(out: StageWriter, shelf: Shelf, era: int, arrivals: list[Arrival]) -> None:
+    """The era's text. A use that is given up becomes a mask, so that every position stays what it was."""
+    text, vocabulary = shelf.get(Text, era), shelf.get(Vocabulary)
+    ids, words = vocabulary.era_ids(era)[text.ids[:]], [*vocabulary.words.first(), PATTERN]
+    for arrival in arrivals:
+        ids[arrival.lost.positions[arrival.lost.eras == era]] = len(words) - 1
+        ids[arrival.gained.positions[arrival.gained.eras == era]] = arrival.word
+    writer = TokenWriter(out)
+    writer.add(ids, np.diff(text.sentence_starts))
+    writer.finish(words, np.diff(text.document_starts), text.units)
+    text.copy_details(out)
+
+
+def score_arrivals(planted: Shelf, arrivals: dict[str, Arrival]) -> ArrivalsFound:
+    """Real turns compete with the planted ones, and count as misses in the average precision."""
+    turns, clock = planted.get(Timeline).turns, clock_of(planted)
+    words = planted.get(Vocabulary).ids_of(list(arrivals))
+    own = turns[[int(np.argmax(turns["word"] == word)) for word in words]]
+    true, is_dated = np.array([arrival.moment for arrival in arrivals.values()], np.int64), own["moment"] >= 0
+    is_near = is_dated & (np.abs(clock.times[own["moment"]] - clock.times[true]) <= 3)
+    told = [_f1(planted, word, arrival) >= 0.7 for word, arrival in zip(words.tolist(), arrivals.values(), strict=True)]
+    return ArrivalsFound(
+        planted=len(arrivals),
+        tested=len(turns),
+        average_precision=average_precision(np.isin(turns["word"], words)),
+        year_within_three=float(is_near.mean()) if clock.has_years else None,
+        interval_holds=float(np.mean(is_dated & (own["earliest"] < true) & (true <= own["latest"]))),
+        told_apart=float(np.mean(told)),
+    )
+
+
+def _f1(planted: Shelf, word: int, arrival: Arrival) -> float:
+    """Of the senses that are mostly planted uses, against those uses."""
+    sorting = sort_uses(planted, word, Choices())
+    read, gained = (uses.eras << 32 | uses.positions for uses in (sorting.sample.uses, arrival.gained))
+    is_planted = np.isin(read, gained)
+    is_claimed = (2 * np.bincount(sorting.senses, is_planted) > np.bincount(sorting.senses))[sorting.senses]
+    return 2 * float(np.sum(is_claimed & is_planted)) / max(1, is_claimed.sum() + is_planted.sum())

@@ -1,0 +1,55 @@
+"""One model trained on all eras together, so that a word's company reads the same in every era."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...cache.stages import Stage, StageWriter
+from ..plan.recipe import Recipe
+from ..randomness import random_for
+from ..training.trainers import Material, train, training_seconds, training_settings
+from .shelf import Part, Shelf, Step, Table
+from .text import Text
+from .vocabulary import Vocabulary
+
+_MOST_DIMENSIONS = 300
+
+
+class Pooled(Table):
+    name, version, step = "pooled", 1, Step.TRAINING
+    is_intermediate = True
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        self.vectors = stage["vectors"]  # for the vocabulary's first words
+
+    @classmethod
+    def parts(cls, shelf: Shelf) -> list[Part]:
+        return [()] if shelf.has_text else []
+
+    @classmethod
+    def inputs(cls, shelf: Shelf, part: Part) -> list[object]:
+        return [[shelf.get(Text, *era).content for era in shelf.each_era()], training_settings(_recipe(shelf))]
+
+    @classmethod
+    def seconds(cls, shelf: Shelf, part: Part) -> float:
+        return training_seconds(sum(era.tokens or 0 for era in shelf.eras), _recipe(shelf))
+
+    @classmethod
+    def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
+        recipe, vocabulary = _recipe(shelf), shelf.get(Vocabulary)
+        offsets = np.r_[0, np.cumsum([era.tokens or 0 for era in shelf.eras])]
+        ids, starts = np.empty(offsets[-1], np.int32), []
+        for (era,) in shelf.each_era():
+            text = Text(shelf.stage(Text, era))  # opened anew, so as to be let go
+            np.take(vocabulary.era_ids(era), text.ids[:], out=ids[offsets[era] : offsets[era + 1]], mode="clip")
+            starts.append(offsets[era] + text.sentence_starts[:-1])
+        counts = vocabulary.counts[:].sum(axis=1, dtype=np.int64)
+        words = vocabulary.words.first(int(np.count_nonzero(counts >= recipe.min_count)))
+        material = Material(ids, np.concatenate([*starts, offsets[-1:]]), counts, words)
+        seed, work = int(random_for(recipe.seed, "pooled").integers(2**31)), len(ids) * recipe.epochs
+        out["vectors"] = train(material, recipe, seed, lambda tokens: shelf.tick(tokens / work))
+
+
+def _recipe(shelf: Shelf) -> Recipe:
+    return replace(shelf.recipe, dimensions=min(shelf.recipe.dimensions, _MOST_DIMENSIONS))

@@ -1,0 +1,124 @@
+"""Finding one word's senses and its turn. The timeline does this for every word, and the answers for one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..measures.contexts import OFFSETS, Company, context_weights
+from ..measures.grouping import group_centres
+from ..measures.marks import telling_words
+from ..measures.turning import Split, Testimony, best_split, testimony
+from ..randomness import random_for
+from .documents import Documents
+from .shelf import Shelf
+from .use_model import UseModel
+from .uses import Uses, clock_of, company_of, spread_over_time
+from .vocabulary import Vocabulary
+
+FEWEST_USES = 20
+MOST_READ = 2000  # of a word's uses; with more, they are sampled evenly in each year
+
+_MOST_GROUPED = 600
+_MARKING = 8  # words on each side that can mark a sense
+
+
+class Partner(NamedTuple):
+    word: int
+    follows: bool
+    share: float  # of the sense's uses
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The uses of a word that its senses are found from, in the corpus's order."""
+
+    seed: tuple[object, ...]
+    total: int
+    uses: Uses
+    stands_for: np.ndarray  # how many of all the uses
+    moments: np.ndarray
+    units: np.ndarray
+    _shelf: Shelf
+
+    @cached_property
+    def company(self) -> Company:
+        return company_of(self._shelf, self.uses)
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        return self._shelf.get(UseModel).vectors(self._shelf, self.uses, self.company)
+
+    @cached_property
+    def grouped(self) -> np.ndarray:
+        """The places of the uses that the groups are made from. The others only join them."""
+        return np.unique(np.linspace(0, self.uses.size - 1, _MOST_GROUPED).astype(np.int64))
+
+    @cached_property
+    def grouped_vectors(self) -> np.ndarray:
+        if len(self.grouped) == self.uses.size:
+            return self.vectors
+        return self._shelf.get(UseModel).vectors(self._shelf, self.uses.take(self.grouped))
+
+    @cached_property
+    def moments_used(self) -> np.ndarray:
+        """The corpus's number for each moment of a testimony."""
+        return np.unique(self.moments)
+
+    def centres(self, wanted: int | None = None) -> np.ndarray:
+        return group_centres(self.grouped_vectors, random_for(*self.seed, "groups"), wanted)
+
+    def testimony(self, senses: np.ndarray) -> Testimony:
+        return testimony(senses, self.moments, self.uses.documents, self.units)
+
+    def split(self, senses: np.ndarray) -> Split | None:
+        return best_split(self.testimony(senses), random_for(*self.seed, "turn"))
+
+
+def sample_of(shelf: Shelf, word: str, positions: list[np.ndarray]) -> Sample:
+    uses, stands_for = spread_over_time(shelf, positions, MOST_READ)
+    return Sample(
+        seed=(shelf.recipe.seed, word),
+        total=sum(map(len, positions)),
+        uses=uses,
+        stands_for=stands_for,
+        moments=clock_of(shelf).moments[uses.documents],
+        units=shelf.get(Documents).units[uses.documents],
+        _shelf=shelf,
+    )
+
+
+def marking_words(shelf: Shelf, sample: Sample, in_sense: np.ndarray, most: int) -> list[int]:
+    """Those that stand near the sense's uses and not near the others. Common words count less."""
+    columns = np.abs(OFFSETS) <= _MARKING
+    words, _, scores = _telling(shelf, sample, in_sense, columns)
+    return words[np.argsort(-scores * shelf.derived(_informative)[words], kind="stable")][:most].tolist()
+
+
+def marking_partners(shelf: Shelf, sample: Sample, in_sense: np.ndarray, most: int) -> list[Partner]:
+    """Words right beside a tenth or more of the sense's uses."""
+    found = []
+    for offset in (-1, 1):
+        telling = zip(*(own.tolist() for own in _telling(shelf, sample, in_sense, offset == OFFSETS)), strict=True)
+        found += [(-score, Partner(word, offset > 0, share)) for word, share, score in telling if share >= 0.1]
+    return [partner for _, partner in sorted(found)[:most]]
+
+
+def _telling(
+    shelf: Shelf, sample: Sample, in_sense: np.ndarray, columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    around = sample.company.words[:, columns]
+    uses, places = np.nonzero(sample.company.in_sentence[:, columns] & shelf.get(Vocabulary).lexical[around])
+    words = around[uses, places]
+    usual = np.minimum(shelf.derived(_frequencies)[words] * columns.sum(), 1)
+    return telling_words(words, uses, in_sense, sample.uses.documents, usual)
+
+
+def _frequencies(shelf: Shelf) -> np.ndarray:
+    counts = shelf.get(Vocabulary).counts[:].sum(axis=1)
+    return counts / counts.sum()
+
+
+def _informative(shelf: Shelf) -> np.ndarray:
+    return context_weights(shelf.derived(_frequencies), 1)

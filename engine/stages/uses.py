@@ -1,0 +1,115 @@
+"""Uses of words anywhere in the corpus: where they stand, when, and in what company."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..measures.contexts import OFFSETS, Company
+from ..measures.sampling import even_quotas
+from ..ranges import spans
+from .documents import Documents
+from .index import Index
+from .shelf import Shelf
+from .text import UNDATED, Text
+from .vocabulary import Vocabulary
+
+_MOSTLY = 0.8  # of the documents must be dated, for years to tell the time
+
+
+class Clock:
+    """The corpus's time, in moments: its years in order, or its eras where years are missing."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        documents = shelf.get(Documents)
+        eras = np.repeat(np.arange(len(shelf.eras)), np.diff(documents.era_starts))
+        is_dated = documents.years != UNDATED
+        self.has_years = bool(is_dated.mean() >= _MOSTLY and len(np.unique(eras[is_dated])) == len(shelf.eras))
+        self.has_years &= len(np.unique(documents.years[is_dated])) > 1
+        times = eras
+        if self.has_years:  # the few undated documents stand in the middle of their era
+            middles = [np.median(documents.years[is_dated & (eras == era)]) for era in range(len(shelf.eras))]
+            times = np.where(is_dated, documents.years, np.array(middles, np.int64)[eras])
+        self.times, self.moments = np.unique(times, return_inverse=True)  # each moment's year or era; each document's
+        self.eras = eras[np.unique(self.moments, return_index=True)[1]]  # each moment's, or the first of them
+        lengths = np.concatenate([np.diff(shelf.get(Text, *era).document_starts) for era in shelf.each_era()])
+        self.tokens = np.bincount(self.moments, lengths)  # each moment's
+        # A stretch is a run of documents from one era and one moment.
+        firsts = np.flatnonzero(np.diff(self.moments, prepend=-1) | np.diff(eras, prepend=-1))
+        self.stretch_starts = [
+            shelf.get(Text, era)
+            .document_starts[firsts[eras[firsts] == era] - documents.era_starts[era]]
+            .astype(np.uint32)
+            for era in range(len(shelf.eras))
+        ]
+
+
+def clock_of(shelf: Shelf) -> Clock:
+    return shelf.derived(Clock)
+
+
+class Uses(NamedTuple):
+    """In any order. Each field has an entry for each use."""
+
+    eras: np.ndarray
+    positions: np.ndarray  # in the era's text
+    documents: np.ndarray  # numbered across all eras
+
+    @property
+    def size(self) -> int:
+        return len(self.eras)
+
+    def take(self, chosen: np.ndarray | slice | list[int]) -> "Uses":
+        return Uses(self.eras[chosen], self.positions[chosen], self.documents[chosen])
+
+
+def uses_at(shelf: Shelf, positions: dict[int, np.ndarray]) -> Uses:
+    """From the positions in each era."""
+    starts = shelf.get(Documents).era_starts
+    return Uses(
+        np.repeat(list(positions), [len(own) for own in positions.values()]),
+        np.concatenate(list(positions.values())).astype(np.int64),
+        np.concatenate([starts[era] + shelf.get(Text, era).documents_at(own) for era, own in positions.items()]),
+    )
+
+
+def positions_of(shelf: Shelf, word: int) -> list[np.ndarray]:
+    """In each era, in rising order."""
+    local = (shelf.get(Vocabulary).local_ids(era)[word] for era in range(len(shelf.eras)))
+    return [np.zeros(0, np.uint32) if own < 0 else shelf.get(Index, era).of(own) for era, own in enumerate(local)]
+
+
+def spread_over_time(shelf: Shelf, positions: list[np.ndarray], most: int) -> tuple[Uses, np.ndarray]:
+    """Up to `most` uses, and how many each stands for. Lean years keep all theirs, so that no first use is missed."""
+    starts = [
+        np.searchsorted(own, stretches)
+        for own, stretches in zip(positions, clock_of(shelf).stretch_starts, strict=True)
+    ]
+    sizes = [np.diff(first, append=len(own)) for first, own in zip(starts, positions, strict=True)]
+    quotas = np.split(even_quotas(np.concatenate(sizes), most), np.cumsum([len(own) for own in sizes])[:-1])
+    chosen, weights = {}, []
+    for era, (first, size, quota) in enumerate(zip(starts, sizes, quotas, strict=True)):
+        steps = np.repeat(size / np.maximum(quota, 1), quota)
+        places = np.repeat(first, quota) + ((spans(np.zeros_like(quota), quota) + 0.5) * steps).astype(np.int64)
+        chosen[era] = positions[era][places]
+        weights.append(steps)
+    return uses_at(shelf, chosen), np.concatenate(weights)
+
+
+def company_of(shelf: Shelf, uses: Uses) -> Company:
+    """With words numbered as in the vocabulary."""
+    shape, era_starts = (uses.size, len(OFFSETS)), shelf.get(Documents).era_starts
+    company = Company(np.empty(shape, np.int32), np.empty(shape, bool), np.empty(shape, bool))
+    for era in np.unique(uses.eras).tolist():
+        text, own = shelf.get(Text, era), np.flatnonzero(uses.eras == era)
+        positions, documents = uses.positions[own], uses.documents[own] - era_starts[era]
+        ids = text.ids[:]
+        words = ids.take(positions[:, None] + OFFSETS, mode="clip")
+        is_other = words != ids[positions, None]
+        company.words[own] = shelf.get(Vocabulary).era_ids(era).take(words)
+        company.in_sentence[own] = is_other & _within(text.sentence_starts, text.sentences_at(positions), positions)
+        company.in_document[own] = is_other & _within(text.document_starts, documents, positions)
+    return company
+
+
+def _within(starts: np.ndarray, which: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    return ((starts[which] - positions)[:, None] <= OFFSETS) & ((starts[which + 1] - positions)[:, None] > OFFSETS)

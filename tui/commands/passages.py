@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from ...engine.answers.passages import ORDERS, Concordance
+from ...engine.answers.plain import plain
+from ...engine.answers.quoting import Passage
+from ...engine.plan.eras import find_era
+from ...engine.wording import plural
+from ..grids import ORDER_NAMES, quoted
+from .building import prepared
+from .output import emit, format_option, open_study, study_argument
+
+
+@click.command("passages")
+@study_argument
+@click.argument("query")
+@click.option("--era", help="Only this era.")
+@click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Only documents with this value; repeatable.")
+@click.option("--near", metavar="WORD", help="Only sentences that hold this word too.")
+@click.option("--sense", metavar="ID", help="Only this sense, by its number or name.")
+@click.option("--order", type=click.Choice(ORDERS), default="spread", help="`spread` takes the senses in turn.")
+@click.option("--top", type=click.IntRange(0), default=10, help="Uses to list in each era; 0 lists all.")
+@format_option
+def command(name: str, query: str, era: str | None, top: int, form: str, **selection: Any) -> None:
+    """List a word's uses, a row for each.
+
+    \b
+    Examples:
+      semdrift-tui passages demo intelligence --era 1790-1859
+      semdrift-tui passages demo intelligence --sense 2 --order date --top 0 --format csv
+    """
+    study = prepared(open_study(name))
+    eras = study.eras if era is None else [study.eras[find_era(era, study.eras)]]
+    found = {own: study.answers.concordance(query, own, **selection) for own in eras}
+    rows = [passage for concordance in found.values() for passage in concordance.first(top)]
+    emit(
+        form,
+        lambda: {"study": study.name, "uses": sum(map(len, found.values())), "passages": plain(rows)},
+        lambda: plain(rows),
+        lambda: _lines(f"{study.name}: Passages of {query}", found, rows),
+    )
+
+
+def _lines(title: str, found: dict[str, Concordance], rows: list[Passage]) -> Iterator[str]:
+    yield f"{title}, {ORDER_NAMES[next(iter(found.values())).order]}"
+    for era, concordance in found.items():
+        yield from ("", f"{era}: {plural(len(concordance), 'use')}")
+        yield from (f"  {f'[{row.sense}] ' if row.sense else ''}{quoted(row)}" for row in rows if row.era == era)

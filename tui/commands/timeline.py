@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+
+import click
+
+from ...engine.answers.timeline import Turns
+from ..grids import turns_grid, turns_strip
+from .building import prepared
+from .output import emit, format_option, open_study, study_argument
+
+
+@click.command("timeline")
+@study_argument
+@click.option("--top", type=click.IntRange(0), default=20, help="Words to list; 0 lists all.")
+@format_option
+def command(name: str, top: int, form: str) -> None:
+    """List the words by the strength of their turn, with its year, and show when turns cluster.
+
+    The first call reads every word's senses, which takes a quarter to a third of the build's time.
+
+    \b
+    Examples:
+      semdrift-tui timeline demo
+      semdrift-tui timeline demo --top 0 --format csv
+    """
+    study = prepared(open_study(name), timeline=True)
+    turns = study.answers.timeline()
+    emit(
+        form,
+        lambda: {"study": study.name} | turns.as_data(top),
+        lambda: turns.rows(top),
+        lambda: _lines(study.name, turns, top),
+    )
+
+
+def _lines(study: str, turns: Turns, top: int) -> Iterator[str]:
+    yield from (f"{study}: Words by the strength of their turn", turns.summary, turns_strip(turns, 70))
+    if turns.suggested_eras:
+        yield f"To cut the eras there, build with --eras {turns.suggested_eras}"
+    yield from ("", *turns_grid(turns.top(top)).lines())

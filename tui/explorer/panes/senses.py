@@ -1,0 +1,249 @@
+"""A word's senses: a row for each with its share over time, and passages that follow the cursor."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from ....engine.answers.plain import Row
+from ....engine.answers.quoting import Passage
+from ....engine.answers.senses import Sense, Senses
+from ....engine.answers.sorting import MOST_GROUPS
+from ....engine.corpus.dates import year_name
+from ....engine.progress import Monitor
+from ....engine.study.study import Study
+from ....engine.wording import chance, plural
+from ...grids import interval, sense_strip
+from ...text import cells, fit
+from ..messages import Ask, Say
+from ..place import Place
+from ..widgets.lines import Line, between, fitted, highlighted, paragraph
+from ..widgets.listing import Steerable
+from ..widgets.quotes import in_full, lined_up
+from .pane import Pane
+from .spec import EVIDENCE, PaneSpec
+
+_TREND_ROLES = {"arrived": "good", "rose": "good", "fell": "bad", "faded": "bad", "steady": "faint"}
+_FIGURES = 21  # cells, for a sense's uses and trend
+
+
+class SensesPrepared(Message):
+    pass
+
+
+class SensesPane(Pane, Steerable):
+    SPEC = PaneSpec(
+        name="senses",
+        title="Senses",
+        keys="u,7",
+        about="The word's senses, and when they came and went",
+        is_in_key_line=True,
+        slot=EVIDENCE,
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("N", "name", "Name", tooltip="Name the sense; an empty name makes it proposed again, and unmerges it"),
+        Binding("m", "merge", "Merge", tooltip="Merge the sense with another"),
+        Binding("plus,equals_sign", "regroup(1)", "More", tooltip="Sort the uses into one more group"),
+        Binding("minus", "regroup(-1)", "Fewer", tooltip="Sort the uses into one group fewer"),
+        Binding("f", "firsts", "First use", tooltip="The sense's first and last uses, or its most typical ones"),
+        Binding("enter", "choose", "Uses", show=False, tooltip="All the passages of this sense, era by era"),
+        Binding("right,l", "passage(1)", "Next passage", show=False),
+        Binding("left,h", "passage(-1)", "Previous passage", show=False),
+    ]
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self._found: Senses | None = None
+        self._sense = self._row = 0
+        self._shows_firsts = self._is_preparing = False
+        self._first_line = self._top = 0  # as last drawn
+
+    @property
+    def found(self) -> Senses:
+        if self._found is None:
+            self._found = self.study.answers.senses(self.place.word)
+            self._sense = min(self._sense, len(self._found.senses) - 1)
+        return self._found
+
+    @property
+    def chosen(self) -> Sense:
+        return self.found.senses[self._sense]
+
+    @property
+    def _is_ready(self) -> bool:
+        answers = self.study.answers
+        return bool(self.place.word) and answers.has_senses and not answers.why_no_senses(self.place.word)
+
+    def place_changed(self, before: Place) -> None:
+        if before.word != self.place.word:
+            self._found, self._sense, self._row = None, 0, 0
+        answers = self.study.answers
+        if self.is_current and answers.has_text and not answers.has_senses and not self._is_preparing:
+            self._is_preparing = True
+            self.work.start("Training", self._prepare)
+
+    def _prepare(self, monitor: Monitor) -> SensesPrepared:
+        self.study.answers.prepare_senses(monitor)
+        return SensesPrepared()
+
+    def on_senses_prepared(self) -> None:
+        self.redraw()
+
+    def on_work_failed(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        self._is_preparing = False
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self._is_ready:
+            return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph(self._why_not(), width, "warning")]
+        found = self.found
+        lines = [self.rule(f"Senses: {found.word}", self._aside(), width)]
+        lines += [*paragraph(found.summary, width, "strong")[:3], self._heading(width)]
+        room = max(1, min(len(found.senses), height - len(lines) - 8))
+        self._first_line, self._top = len(lines), max(0, self._sense - room + 1)
+        lines += [self._sense_line(sense, width) for sense in found.senses[self._top : self._top + room]]
+        lines += self._about_chosen(width)
+        reading = max(3, (height - len(lines)) // 2 if height > 30 else 4)
+        lines += self._passage_lines(width, height - len(lines) - reading)
+        label, passage = self._passage(self._row)
+        return lines + in_full(
+            passage, label or f"{self._row + 1}/{self._passage_count():,}", width, height - len(lines)
+        )
+
+    def _aside(self) -> str:
+        turn, uses = self.found.turn, plural(self.found.uses, "use")
+        if not (turn and turn.is_clear):
+            return uses
+        within = f" ({interval(turn.when)})" if turn.when.year is not None else ""
+        return f"{uses} · turn {turn.when.best}{within}, p {chance(turn.p)}"
+
+    def _why_not(self) -> str:
+        if not self.place.word:
+            return "Press / to search for a word."
+        older = "This study is older than senses, so one more model is trained for it, once. Carry on meanwhile."
+        return self.study.answers.why_no_senses(self.place.word) or older
+
+    def _widths(self, width: int) -> tuple[int, int]:
+        """Of a sense's label, and of its strip."""
+        strip = max(8, min(60, (width - _FIGURES) * 2 // 5))
+        return max(8, min(50, width - _FIGURES - strip - 5)), strip
+
+    def _heading(self, width: int) -> Line:
+        (label, strip), years = self._widths(width), self.chosen.over_years
+        first, last = (
+            (year_name(years[0].year), year_name(years[-1].year))
+            if years
+            else (self.study.eras[0], self.study.eras[-1])
+        )
+        span = f"{fit(first, strip // 2)}{fit(last, strip - strip // 2, right=True)}"
+        return [(f"    {fit('sense (? = proposed)', label)} {span}{'uses':>7} trend", "faint")]
+
+    def _sense_line(self, sense: Sense, width: int) -> Line:
+        (label, strip), is_chosen = self._widths(width), sense is self.chosen
+        course = f"{sense.trend} {sense.when.best}" if sense.when and sense.year is not None else sense.trend
+        line = [
+            (f"{'▸' if is_chosen else ' '}{sense.id:<2} ", "accent"),
+            (fit(sense.label if sense.name else f"? {sense.label}", label) + " ", "strong" if sense.name else ""),
+            (sense_strip(sense, strip), "accent"),
+            (f"{sense.uses:>7,} ", ""),
+            (course, _TREND_ROLES[sense.trend]),
+        ]
+        return highlighted(fitted(line, width)) if is_chosen and self.has_focus else line
+
+    def _about_chosen(self, width: int) -> list[Line]:
+        sense = self.chosen
+        title = f"┄ {sense.id}: {sense.name or 'proposed'} · {', '.join([*sense.phrases, *sense.words])}"
+        ends = (
+            f"{name} {use.year or use.era} {use.unit}" for name, use in (("first", sense.first), ("last", sense.last))
+        )
+        shares = (f"{era} {share:.0%}" for era, share in sense.shares.items() if share is not None)
+        return [
+            between([(fit(title, width - 2).rstrip() + " ", "strong")], [], width, filler="┄"),
+            [(f" {' · '.join(shares)}", "")],
+            [(f" {' · '.join(ends)}", "")],
+        ]
+
+    def _firsts(self) -> list[tuple[str, Passage]]:
+        sense = self.chosen
+        return [*(("doubtful", use) for use in sense.doubtful_earlier), ("first", sense.first), ("last", sense.last)]
+
+    def _passage_count(self) -> int:
+        return len(self._firsts()) if self._shows_firsts else self.found.count_read(self.chosen.id)
+
+    def _passage(self, row: int) -> tuple[str, Passage]:
+        return self._firsts()[row] if self._shows_firsts else ("", self.found.passage(self.chosen.id, row))
+
+    def _passage_lines(self, width: int, height: int) -> list[Line]:
+        top, lines = max(0, self._row - height + 1), []
+        for row in range(top, min(self._passage_count(), top + height)):
+            label, passage = self._passage(row)
+            margin = f"{'›' if row == self._row else ' '}{passage.year or '':>4} {f'{label:<9}' if label else ''}"
+            lines.append(lined_up(passage, margin, width, cells(self.place.word)))
+        return lines
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action == "open" or self._is_ready
+
+    def action_move(self, rows: int) -> None:
+        if self._is_ready:
+            self._sense, self._row = max(0, min(self._sense + rows, len(self.found.senses) - 1)), 0
+            self.redraw()
+
+    def action_passage(self, step: int) -> None:
+        self._row = max(0, min(self._row + step, self._passage_count() - 1))
+        self.redraw()
+
+    def action_firsts(self) -> None:
+        self._shows_firsts, self._row = not self._shows_firsts, 0
+        self.redraw()
+
+    def action_choose(self) -> None:
+        self.go(pane="passages", sense=self.chosen.id, near="")
+
+    def clicked(self, event: events.Click) -> None:
+        if self._is_ready and 0 <= (row := event.y - self._first_line) < len(self.found.senses) - self._top:
+            self.action_move(self._top + row - self._sense)
+
+    def action_name(self) -> None:
+        shown, sense = self.found, self.chosen
+
+        def save(name: str) -> None:
+            self.study.naming.name(shown, sense.id, name)
+            self._changed(f"“{name}” is saved." if name else "It is proposed again.", sense)
+
+        self.tell(Ask(f"Name for sense {sense.id}", save, sense.name or ""))
+
+    def action_merge(self) -> None:
+        shown, sense = self.found, self.chosen
+
+        def save(other: str) -> None:
+            if other:
+                self.study.naming.merge(shown, sense.id, other)
+                self._changed("The merge is saved. An empty name undoes it.", sense)
+
+        self.tell(Ask(f"Merge sense {sense.id} with which number", save))
+
+    def action_regroup(self, step: int) -> None:
+        """A word with few uses may refuse a number, since a group needs five."""
+        before, sense = self.found.groups, self.chosen
+        wanted = range(before + step, MOST_GROUPS + 1 if step > 0 else 0, step)[:4]
+        groups = next(
+            (count for count in wanted if self.study.answers.group_count(self.place.word, count) != before), None
+        )
+        if groups is None:
+            self.tell(Say(f"Its uses cannot make {'more' if step > 0 else 'fewer'} groups."))
+            return
+        self.study.naming.set_groups(self.found.word, groups)
+        self._changed("", sense)
+        self.tell(Say(f"{plural(self.found.groups, 'group')}, in {plural(len(self.found.senses), 'sense')}."))
+
+    def _changed(self, message: str, followed: Sense) -> None:
+        """The cursor stays with the most typical use of the sense that it was on."""
+        use = self.found.most_typical(followed.id)
+        self._found, self._row = None, 0
+        self._sense = int(self.found.sorting.senses[use])
+        self.redraw()
+        self.tell(Say(message))
+
+    def rows(self) -> list[Row]:
+        return self.found.rows() if self._is_ready else []

@@ -1,0 +1,107 @@
+"""The lists that the Rankings pane goes through, and how each is drawn."""
+
+from typing import Protocol
+
+from ....engine.answers.plain import Row
+from ....engine.answers.ranking import Ranking
+from ....engine.answers.timeline import Turns
+from ....engine.wording import chance, shown
+from ...grids import interval, turn_story, turns_strip
+from ...text import fit
+from ..widgets.bars import VERDICT_ROLES, drift_bar, short
+from ..widgets.lines import Line
+
+WORD = 17  # cells
+_LEGENDS = ("▒ noise band  █ beyond", "▒ noise band")  # the first that fits
+
+
+class WordList(Protocol):
+    title: str
+
+    def __len__(self) -> int: ...
+    def word(self, index: int) -> str: ...
+    def heading(self, width: int) -> list[Line]: ...
+    def row(self, index: int, width: int) -> Line:
+        """What stands after the word, in this width."""
+        ...
+
+    def footer(self, width: int) -> list[Line]: ...
+    def rows(self) -> list[Row]: ...
+
+
+class RankedList:
+    def __init__(self, ranking: Ranking, has_control: bool) -> None:
+        self.ranking, self.title = ranking, ranking.title
+        self._scale, self._has_control = ranking.largest_drift, has_control
+        self._is_of_counts = ranking.options.show in ("arrived", "vanished")
+
+    def __len__(self) -> int:
+        return len(self.ranking)
+
+    def word(self, index: int) -> str:
+        return self.ranking[index].word
+
+    def heading(self, width: int) -> list[Line]:
+        if self._is_of_counts:
+            return [[(f"{'uses then':>10}{'uses now':>10}", "faint")]]
+        bar = _bar_width(width)
+        legend = next((text for text in _LEGENDS if len(text) <= bar and self._has_control), "")
+        return [[(f"drift {fit(legend, bar)} excess  2nd      q  verdict {'uses':>9}", "faint")]]
+
+    def row(self, index: int, width: int) -> Line:
+        change = self.ranking[index]
+        if self._is_of_counts:
+            return [("".join(shown(n, ",").rjust(10) for n in (change.count_from, change.count_to)), "")]
+        drift = (f" {short(change.drift)} ", "")
+        if change.verdict is None:
+            return [drift, (change.reason, "faint")]
+        return [
+            drift,
+            *drift_bar(change, _bar_width(width), self._scale),
+            (f" {shown(change.excess, '+.2f'):>6} {short(change.second_order)} {chance(change.q):>6}  ", ""),
+            (f"{change.verdict:<8}", VERDICT_ROLES[change.verdict]),
+            ("" if change.count_from is None else f"{change.count_from:>6}→{change.count_to}", "faint"),
+        ]
+
+    def footer(self, width: int) -> list[Line]:
+        return [[(f" {self.ranking.summary}", "faint")], *([(f" {note}", "warning")] for note in self.ranking.notes)]
+
+    def rows(self) -> list[Row]:
+        return self.ranking.rows()
+
+
+def _bar_width(width: int) -> int:
+    return max(0, min(30, width - (49 if width >= 58 else 35)))
+
+
+class TurnList:
+    title = "Words by the strength of their turn"
+
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
+
+    def __len__(self) -> int:
+        return len(self._turns)
+
+    def word(self, index: int) -> str:
+        return self._turns[index].word
+
+    def heading(self, width: int) -> list[Line]:
+        return [[(f" {'turn':<5} {'within':<9} {'q':>6}  from what to what", "faint")]]
+
+    def row(self, index: int, width: int) -> Line:
+        turn = self._turns[index]
+        if not (turn.when and turn.is_clear):
+            return [(" no clear turn", "faint")]
+        within = fit(interval(turn.when), 9) if turn.when.year is not None else ""
+        return [
+            (f" {fit(turn.when.best, 15 - len(within) - 1)} ", ""),
+            (f"{within} {chance(turn.q):>6}  ", "faint"),
+            (turn_story(turn), ""),
+        ]
+
+    def footer(self, width: int) -> list[Line]:
+        return [[(f" {self._turns.summary}", "faint")], [(f" {turns_strip(self._turns, width - 2)}", "accent")]]
+
+    def rows(self) -> list[Row]:
+        return self._turns.rows()

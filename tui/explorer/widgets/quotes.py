@@ -1,0 +1,35 @@
+"""A passage on one line with its word lined up, or in full."""
+
+from textual.geometry import clamp
+
+from ....engine.answers.quoting import Passage
+from ...text import cells, fit, head, tail, wrap_places
+from .lines import Line, between
+
+
+def lined_up(passage: Passage, margin: str, width: int, word_width: int) -> Line:
+    """`margin` stands before it. Every line with the same `word_width` has its word in the same place."""
+    room = width - cells(margin) - 1
+    left = max(0, (room - word_width) // 2)
+    return [
+        (margin, "faint"),
+        (fit(tail(passage.left, left), left, right=True), ""),
+        (passage.keyword, "keyword"),
+        (head(passage.right, room - left - cells(passage.keyword)), ""),
+    ]
+
+
+def in_full(passage: Passage, heading: str, width: int, height: int) -> list[Line]:
+    """Under a rule, as much as fits around the word."""
+    if height < 2:
+        return []
+    text, word_start = passage.text, len(passage.left)
+    word_end = word_start + len(passage.keyword)
+    wrapped = wrap_places(text, max(1, width - 2))
+    word_line = next((number for number, (_, end) in enumerate(wrapped) if end > word_start), 0)
+    first = max(0, min(word_line - (height - 1) // 2, len(wrapped) - height + 1))
+    lines = [between([(f"┄ {heading} · {passage.citation} ", "faint")], [], width, filler="┄")]
+    for start, end in wrapped[first : first + height - 1]:
+        low, high = clamp(word_start, start, end), clamp(word_end, start, end)
+        lines.append([(" " + text[start:low], ""), (text[low:high], "keyword"), (text[high:end], "")])
+    return lines
