@@ -14,14 +14,21 @@ def telling_words(
     documents × log(share in the sense / share in the others).
     """
     words, first, which = np.unique(words, return_index=True, return_inverse=True)
-    meetings = np.unique(which * len(in_sense) + uses)
+    meetings = _distinct(which * len(in_sense) + uses)
     word, use = meetings // len(in_sense), meetings % len(in_sense)
     inside = in_sense[use]
     ours, theirs = (np.bincount(word[side], minlength=len(words)) for side in (inside, ~inside))
     span = documents.max() + 1
-    witnesses = np.bincount(np.unique(word[inside] * span + documents[use[inside]]) // span, minlength=len(words))
+    witnesses = np.bincount(_distinct(word[inside] * span + documents[use[inside]]) // span, minlength=len(words))
     share, elsewhere = ours / in_sense.sum(), (theirs + _PRIOR * usual[first]) / ((~in_sense).sum() + _PRIOR)
-    kept = (witnesses >= min(2, len(np.unique(documents[in_sense])))) & (ours >= 2) & (share > 2 * elsewhere)
-    few_documents = len(np.unique(documents[in_sense])) < in_sense.sum() / 5  # long works: let the uses speak too
+    own_documents = len(_distinct(documents[in_sense]))
+    kept = (witnesses >= min(2, own_documents)) & (ours >= 2) & (share > 2 * elsewhere)
+    few_documents = own_documents < in_sense.sum() / 5  # long works: let the uses speak too
     evidence = np.sqrt(ours * witnesses) if few_documents else witnesses
     return words[kept], share[kept], evidence[kept] * np.log(share[kept] / elsewhere[kept])
+
+
+def _distinct(numbers: np.ndarray) -> np.ndarray:
+    """As np.unique, which hashes and takes several times as long."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1) > 0]

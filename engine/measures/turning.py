@@ -114,7 +114,7 @@ def trend(split: Split, sure_before: float, sure_after: float) -> str:
 
 
 def strength(split: Split, means: np.ndarray) -> float:
-    """(gain − chance) / (weight + 50) × (1 − cos)², between the senses that grew and those that shrank.
+    """(gain − chance) / (weight + 50) × (1 − cos)⁴, between the senses that grew and those that shrank.
 
     The first part is how much of the word turned. The second puts a new meaning above a new topic for an old one.
     `means` has each sense's mean use vector.
@@ -122,7 +122,7 @@ def strength(split: Split, means: np.ndarray) -> float:
     share = (split.gain - split.chance) / (split.weight + 50)
     growth = split.after - split.before
     grew, shrank = normalised(np.maximum([growth, -growth], 0) @ means)
-    return float(share * (1 - grew @ shrank) ** 2 if share > 0 else share)
+    return float(share * (1 - grew @ shrank) ** 4 if share > 0 else share)
 
 
 def tallies(said: Testimony, moments: np.ndarray) -> np.ndarray:
@@ -161,7 +161,7 @@ def shuffled_moments(said: Testimony, count: int, random: "np.random.Generator")
     moments, units = said.moments[first][order], said.units[first][order]  # of the documents, unit by unit
     sizes = np.bincount(units)
     starts = np.cumsum(sizes) - sizes
-    hosts = np.argsort(random.random((count, len(sizes)), np.float32), axis=1)
+    hosts = _permutations(count, len(sizes), random)
     if len(sizes) == len(order):
         return moments[hosts][:, said.units]
     way_through = ((np.arange(len(order)) - starts[units]) / sizes[units]).astype(np.float32)
@@ -169,6 +169,13 @@ def shuffled_moments(said: Testimony, count: int, random: "np.random.Generator")
     hosts = hosts[:, units]
     shuffled = moments[starts[hosts] + np.minimum(way_through * sizes[hosts], sizes[hosts] - 1).astype(np.int64)]
     return shuffled[:, np.argsort(order)[said.documents]]
+
+
+def _permutations(count: int, size: int, random: "np.random.Generator") -> np.ndarray:
+    """[count, size]. Each is one of a few random ones followed by one of a few others, which is far quicker."""
+    few = math.isqrt(count - 1) + 1
+    first, then = np.argsort(random.random((2, few, size), np.float32), axis=2)
+    return first[:, then].reshape(-1, size)[:count]
 
 
 def tail(observed: float, maxima: np.ndarray) -> float:

@@ -35,7 +35,7 @@ _WORTH_PROCESSES = 2  # seconds
 
 
 class Timeline(Table):
-    name, version = "timeline", 1
+    name, version = "timeline", 2
 
     @property
     def turns(self) -> np.ndarray:
