@@ -21,13 +21,14 @@ def main() -> None:
     parser.add_argument("--plantings", type=int, default=3)
     parser.add_argument("--first-seed", type=int, default=1)
     arguments = parser.parse_args()
-    study, deals, plantings = open_study(arguments.study), [], []
+    study, deals, plantings, real = open_study(arguments.study), [], [], []
     for number in range(arguments.deals):
         with workbench() as bench:
             trial = Trial(study.manifest, bench, Monitor(), None, arguments.first_seed + number)
             deals.append(trial.unchanged())
             if number < arguments.plantings:
                 plantings.append(trial.planted(deals[-1]))
+                real.append(trial.in_real_eras())
 
     tested = [deal.p_below_05 for deal in deals if deal.p_below_05 is not None]
     print(f"Dealt at random {len(deals)} times, about {mean(deal.words for deal in deals):.0f} ranked words")
@@ -42,6 +43,7 @@ def main() -> None:
         print(f"Planted {[one.planted for one in plantings]}")
         print(f"  found as moved: {[one.found for one in plantings]}; {found} of {found + false} moved were planted")
         print(f"  average precision {ranked:.2f}, plain drift {plain:.2f}: {ranked - plain:+.2f}")
+        print(f"  in the real eras, found as moved: {[(one.found, one.planted) for one in real]}")
         print(f"  thinned 50-fold, p < .05: {alarms} of {words}")
     other = build(study.name, name=tidy_name(f"{study.name}-seed"), settings={"seed": study.recipe.seed + 1000})
     print(f"Top 100 shared with another seed: {compare([study, other]).rankings[0].top_shared:.0%}")

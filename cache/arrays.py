@@ -115,8 +115,10 @@ class Lines:
         return self._data[start : end - 1].tobytes().decode(errors="replace")
 
     def first(self, count: int | None = None) -> list[str]:
-        end = self._starts[len(self) if count is None else min(count, len(self))]
-        return self._data[1:end].tobytes().decode(errors="replace").split("\n")[:-1]
+        return self.stretch(0, len(self) if count is None else min(count, len(self)))
+
+    def stretch(self, first: int, end: int) -> list[str]:
+        return self._data[self._starts[first] : self._starts[end]].tobytes().decode(errors="replace").split("\n")[:-1]
 
     def find(self, text: str, limit: int | None = None) -> list[int]:
         """The lines that hold `text`, in order. A line feed in `text` matches a line's start or end."""

@@ -49,6 +49,8 @@ def as_csv(rows: Sequence[dict[str, Any]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
 
     def cell(value: Any) -> Any:
+        if isinstance(value, list):
+            value = "; ".join(map(str, value))
         if not isinstance(value, str):
             return value
         text = printable(value)

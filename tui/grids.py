@@ -1,13 +1,17 @@
 """Each result's table, for the commands, the explorer's pages and the report."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from ..engine.answers.change import Change
 from ..engine.answers.dating import When
+from ..engine.answers.plain import plain
 from ..engine.answers.quoting import Passage
+from ..engine.answers.ranking import Ranking
 from ..engine.answers.senses import Sense, Senses
 from ..engine.answers.signtest import ShiftResult, SignTest
+from ..engine.answers.terms import Terms
 from ..engine.answers.timeline import Turns, WordTurn
 from ..engine.answers.word import Neighbour
 from ..engine.wording import chance, shown
@@ -18,7 +22,6 @@ if TYPE_CHECKING:
     from ..engine.pipeline.inspect import Inspection
     from ..engine.study.comparison import Comparison
 
-MARKS = "+ arrived  = stayed  - leaves  ± here only"
 
 ORDER_NAMES = {
     "spread": "each sense in turn",
@@ -40,21 +43,33 @@ def with_spread(value: float | None, spread: float | None, form: str = ".3f") ->
     return shown(value, form) + ("" if spread is None else f" ±{spread:{form.lstrip('+')}}")
 
 
-def changes_grid(changes: Iterable[Change]) -> Grid:
-    header = ["word", "drift", "±", "floor", "excess", "q", "2nd order", "uses from", "uses to", "verdict"]
+def changes_grid(changes: Iterable[Change], terms: Terms, stories: Iterable[str] = ()) -> Grid:
+    header = ["word", "drift", "±", "band", "excess", "q", "uses from", "uses to", "verdict", "flags", "neighbours"]
     rows = [
         [
             change.word,
-            *map(shown, (change.drift, change.drift_spread, change.noise_floor)),
+            *map(shown, (change.drift, change.drift_spread, change.band)),
             shown(change.excess, "+.3f"),
             chance(change.q),
-            shown(change.second_order),
             *(shown(count, ",") for count in (change.count_from, change.count_to)),
-            change.verdict or change.reason,
+            terms.verdict(change.verdict) if change.verdict else change.reason,
+            ", ".join(change.flags),
+            story or "",
         ]
-        for change in changes
+        for change, story in zip_longest(changes, stories)
     ]
     return Grid(header, rows).without_blank_columns()
+
+
+def ranking_grid(ranking: Ranking, top: int) -> Grid:
+    """With a column for the score that it is ordered by."""
+    changes, by = list(ranking.top(top)), ranking.options.by
+    grid = changes_grid(changes, ranking.terms, map(ranking.story, range(len(changes))))
+    if by in grid.header or by == "excess" or not changes:
+        return grid
+    scores = [shown(plain(change)[by]) for change in changes]
+    rows = [[row[0], score, *row[1:]] for row, score in zip(grid.rows, scores, strict=True)]
+    return Grid([grid.header[0], by.replace("_", "-"), *grid.header[1:]], rows)
 
 
 def shift_senses(shift: ShiftResult) -> str:
@@ -68,6 +83,7 @@ def remarks(shift: ShiftResult) -> str:
         shift.reason,
         shift.status if shift.status in ("added", "edited") else "",
         f"sign turns on {' or '.join(shift.turns_on)}" if shift.turns_on else "",
+        "not firm" if shift.hit and shift.delta_spread is not None and not shift.is_firm else "",
         f"missing: {missing}" if missing else "",
     ]
     return "; ".join(filter(None, notes))
@@ -146,11 +162,14 @@ def turns_grid(turns: Iterable[WordTurn]) -> Grid:
             shown(turn.score),
             chance(turn.q),
             f"{turn.uses:,}",
+            ", ".join(turn.flags),
             turn_story(turn),
         ]
         for turn in turns
     ]
-    return Grid(["word", "turn", "within", "score", "q", "uses", "from what to what"], rows)
+    return Grid(
+        ["word", "turn", "within", "score", "q", "uses", "flags", "from what to what"], rows
+    ).without_blank_columns()
 
 
 def turns_strip(turns: Turns, width: int) -> str:

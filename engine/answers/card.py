@@ -1,7 +1,7 @@
 """The model card: what data and settings made a study, in sentences fit for a methods section."""
 
 from ..measures.change import SECOND_ORDER_NEIGHBOURS
-from ..measures.noise import ALPHA, BAND
+from ..measures.noise import ALPHA, BAND, GENERAL_BAND
 from ..measures.turning import WITHIN
 from ..plan.manifest import Manifest
 from ..plan.recipe import named_recipe
@@ -106,7 +106,9 @@ def _drift(shelf: Shelf) -> list[str]:
         f"The noise floor is the drift of words of like frequency in {plural(recipe.controls, 'control')}, where the "
         "same text was dealt to the eras at random (Dubossarsky, Weinshall and Grossman 2017); its band ends "
         f"{BAND} standard deviations higher. A permutation test over units asks whether a word's contexts differ, "
-        f"with Benjamini–Hochberg q. A word has moved if q ≤ {ALPHA} and its drift is above the band."
+        "with Benjamini–Hochberg q. The general drift is that of typical words of like frequency between the real "
+        f"eras; its band ends {GENERAL_BAND} robust deviations higher. A word has moved if q ≤ {ALPHA} and its drift "
+        "is above both bands."
     )
     return [
         f"Vectors were scaled to unit length{', mean-centred' if recipe.centre else ''} and rotated onto the "

@@ -4,18 +4,26 @@ from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ..measures.change import drift, spread
-from ..measures.noise import VERDICTS
+from ..measures.noise import ALPHA, NOISE, VERDICTS
+from ..measures.permutation import fewest_to_stand_out
+from ..stages.neighbours import Neighbours
 from ..stages.pair import deciding_eras, is_frequent_enough
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
 from ..wording import chance, plural
 from .figures import figures_of, is_ranked
+from .flags import flags_of
 from .plain import SPREAD_OUT, columns_of, figure
 from .scores import SCORES
+from .terms import terms_of
 
 FEW_UNITS = 5
+
+_ENOUGH_UNITS = 15  # in each era, for finding nothing to mean something
 
 
 @dataclass(frozen=True)
@@ -33,11 +41,14 @@ class Change:
     second_order_spread: float | None = None
     noise_floor: float | None = None
     noise_band: float | None = None
+    general_drift: float | None = None
+    band: float | None = None  # the higher of the noise band and the general drift's, which decides
     excess: float | None = None
     p: float | None = None
     q: float | None = None
     verdict: str | None = None
     reason: str = ""
+    flags: tuple[str, ...] = ()
     other_scores: dict[str, float | None] = field(default_factory=dict, metadata=SPREAD_OUT)
 
 
@@ -53,6 +64,7 @@ def change_of(shelf: Shelf, word: int, start: int, end: int) -> Change:
     vocabulary = shelf.get(Vocabulary)
     counts = vocabulary.counts[word].tolist() if shelf.has_counts else [None] * len(shelf.eras)
     known = partial(Change, vocabulary.words[word], shelf.names[start], shelf.names[end], counts[start], counts[end])
+    known = partial(known, flags=flags_of(shelf, word, (start, end)))
     figures = figures_of(shelf, start, end) if is_ranked(shelf, start, end) else None
     if figures and (row := figures.row_of(word)) is not None:
         measured: dict[str, Any] = {name: figure(column[row]) for name, column in figures.columns.items()}
@@ -90,17 +102,64 @@ def _unranked(shelf: Shelf, word: int, start: int, end: int) -> str:
 def meaning(shelf: Shelf, change: Change) -> str:
     """The verdict in a plain sentence."""
     q = f"(q {chance(change.q)})"
+    start, end = shelf.names.index(change.start), shelf.names.index(change.end)
     match change.verdict:
+        case "moved" if terms_of(shelf).are_groups:
+            return f"Differs: the groups use it differently {q}, more so than other words."
         case "moved":
-            return f"Moved: it drifted beyond the noise band, and its contexts differ {q}."
+            return f"Moved: its use changed {q}, and more than the language around it."
         case "slight":
-            return f"Slight: its contexts differ {q}, but its drift is within the noise band."
+            return f"Slight: it differs {q}, like the language around it."
+        case "noise" if power_note(shelf, start, end):
+            return f"Noise: the data cannot tell {q}; these eras have too few authors or works."
         case "noise":
-            return f"Noise: no evidence of change {q}, which is not proof that it is stable."
+            return f"Noise: no evidence of a difference {q}, which is not proof that there is none."
         case "untested":
-            figures = figures_of(shelf, shelf.names.index(change.start), shelf.names.index(change.end))
-            return f"Untested: {figures.untested}."
+            return f"Untested: {figures_of(shelf, start, end).untested}."
     return f"No verdict: {change.reason}."
+
+
+def story(shelf: Shelf, word: int, start: int, end: int) -> str:
+    """What happened, in words: the nearest neighbours that it has in only one era or the other."""
+    rows, words = shelf.get(Space).rows[word], shelf.get(Vocabulary).words
+    if min(rows[start], rows[end]) < 0:
+        return ""
+    before, after = (shelf.get(Neighbours, era).of(rows[era]).words for era in (start, end))
+
+    def telling(own: list[int], other: list[int]) -> str:
+        found = [words[word]]
+        for neighbour in (words[number] for number in own if number not in other):
+            if len(found) < 3 and not any(_is_form_of(neighbour, earlier) for earlier in found):
+                found.append(neighbour)
+        return ", ".join(found[1:])
+
+    old, new = telling(before, after), telling(after, before)
+    return f"{old}{terms_of(shelf).link}{new}" if old and new else "the same neighbours"
+
+
+def _is_form_of(a: str, b: str) -> bool:
+    """As `issues` is of `issue`, which tells nothing new."""
+    stem = max(4, min(len(a), len(b)) - 2)
+    return a[:stem] == b[:stem]
+
+
+def power_note(shelf: Shelf, start: int, end: int) -> str:
+    """Where few units keep the test from finding what there may be to find."""
+    return shelf.derived(_power_note, start, end)
+
+
+def _power_note(shelf: Shelf, start: int, end: int) -> str:
+    figures, (first, second) = figures_of(shelf, start, end), (shelf.eras[era].units or 0 for era in (start, end))
+    if figures.untested or not len(figures.words) or np.any(figures.verdicts != NOISE):
+        return ""
+    needed = fewest_to_stand_out(first, second, len(figures.words), ALPHA)
+    if needed == 1 and min(first, second) >= _ENOUGH_UNITS:
+        return ""
+    hurdle = f", where no word can stand out unless {needed:,} differ completely" if needed > 1 else ""
+    return (
+        f"The data cannot tell: {first} against {second} authors or works are too few{hurdle}. "
+        "That is no sign that they are alike."
+    )
 
 
 def few_units_note(shelf: Shelf, start: int, end: int) -> str:

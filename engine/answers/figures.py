@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..measures.noise import verdicts
+from ..measures.noise import general_drift, verdicts
 from ..stages.pair import Pair
 from ..stages.shelf import Shelf
+from ..stages.vocabulary import Vocabulary
 from .scores import SCORES
 
 _STORED = ("drift", "drift_spread", "second_order", "second_order_spread", "noise_floor", "noise_band", "p", "q")
@@ -16,7 +17,12 @@ class Figures:
         self.words, self.too_rare, self.untested = pair.words, pair.too_rare, pair.untested
         self.columns = {name: pair.column(name) for name in _STORED}
         self.columns |= {name: score(shelf, pair) for name, score in SCORES.items()}
-        self.verdicts = verdicts(self["drift"], self["noise_band"], self["q"])
+        general = band = np.full(len(self.words), np.nan)
+        if shelf.has_counts:
+            smaller = shelf.get(Vocabulary).counts[:][self.words][:, [first, second]].min(axis=1)
+            general, band = general_drift(smaller, self["drift"])
+        self.columns |= {"general_drift": general, "band": np.fmax(band, self["noise_band"])}
+        self.verdicts = verdicts(self["drift"], self["band"], self["q"])
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self.columns[name]

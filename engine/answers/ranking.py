@@ -9,15 +9,18 @@ import numpy as np
 from ...errors import UsageError, suggestion
 from ..corpus.tokens.spelling import search_key
 from ..measures.noise import MOVED, NOISE, VERDICTS
+from ..plan.settings import as_list
 from ..stages.pair import fewest_to_rank
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
-from .change import Change, change_of, few_units_note
+from .change import Change, change_of, few_units_note, power_note, story
 from .figures import Figures, figures_of
+from .flags import checked_flags, has_all_flags, have_any
 from .plain import Row, plain
 from .scores import SCORES
 from .search import lookup
+from .terms import Terms, terms_of
 
 MEASURES = tuple(SCORES)
 LISTS = ("ranked", "watch", "arrived", "vanished")
@@ -33,6 +36,7 @@ class RankingOptions:
     containing: str = ""
     min_count: int = 0  # in both eras; for arrivals and departures, in the era that has them
     verdict: str = ""
+    hide: Sequence[str] = ()  # flags
 
 
 class Points(NamedTuple):
@@ -40,7 +44,7 @@ class Points(NamedTuple):
 
     counts: np.ndarray  # the smaller of each word's two
     drift: np.ndarray
-    floor: np.ndarray
+    general: np.ndarray
     band: np.ndarray
     moved: np.ndarray
 
@@ -54,6 +58,7 @@ class Ranking:
     too_rare: int
     verdicts: dict[str, int]
     notes: list[str]
+    set_aside: int  # words that are hidden for their flags
     ids: np.ndarray
     _shelf: Shelf
     _unknown: Sequence[str] = ()  # watched words that the study lacks; they come last
@@ -70,6 +75,15 @@ class Ranking:
             return Change(self._unknown[place - len(self.ids)], *self.eras, reason="not in this study")
         return change_of(self._shelf, int(self.ids[place]), self.options.start, self.options.end)
 
+    def story(self, place: int) -> str:
+        if place >= len(self.ids):
+            return ""
+        return story(self._shelf, int(self.ids[place]), self.options.start, self.options.end)
+
+    @property
+    def terms(self) -> Terms:
+        return terms_of(self._shelf)
+
     def top(self, count: int = 0) -> Iterator[Change]:
         return (self[place] for place in range(min(count or len(self), len(self))))
 
@@ -78,9 +92,9 @@ class Ranking:
 
     @property
     def largest_drift(self) -> float:
-        """Of all ranked words, or of their noise bands if that is more: a scale for drawing them."""
+        """Of all ranked words, or of their bands if that is more: a scale for drawing them."""
         figures = figures_of(self._shelf, self.options.start, self.options.end)
-        return float(np.fmax(figures["drift"], figures["noise_band"]).max(initial=1e-6))
+        return float(np.fmax(figures["drift"], figures["band"]).max(initial=1e-6))
 
     def points(self) -> Points:
         """Of a ranking of ranked words, in its order."""
@@ -90,8 +104,8 @@ class Ranking:
         return Points(
             counts=self._shelf.get(Vocabulary).counts[:][self.ids][:, pair].min(axis=1),
             drift=figures["drift"][rows],
-            floor=figures["noise_floor"][rows],
-            band=figures["noise_band"][rows],
+            general=figures["general_drift"][rows],
+            band=figures["band"][rows],
             moved=figures.verdicts[rows] == MOVED,
         )
 
@@ -101,16 +115,22 @@ class Ranking:
 
     @property
     def title(self) -> str:
-        options, span = self.options, " → ".join(self.eras)
+        options, terms, (first, last) = self.options, self.terms, self.eras
+        span = f"{first}{terms.link}{last}"
         if options.show in ("arrived", "vanished"):
-            return f"Words that {options.show}, {span}"
-        order = "Least moved" if options.least else "Most moved"
-        what = "Watch list" if options.show == "watch" else order
+            own = last if options.show == "arrived" else first
+            return f"Words only in {own}, {span}" if terms.are_groups else f"Words that {options.show}, {span}"
+        if options.show == "watch":
+            what = "Watch list"
+        elif options.least:
+            what = terms.least
+        else:
+            what = "No clear difference; words" if self.covered == self.verdicts["noise"] > 0 else terms.most
         return f"{what} by {options.by.replace('_', '-')}, {span}"
 
     @property
     def summary(self) -> str:
-        verdicts = ", ".join(f"{count:,} {name}" for name, count in self.verdicts.items() if count)
+        verdicts = ", ".join(f"{count:,} {self.terms.verdict(name)}" for name, count in self.verdicts.items() if count)
         return f"{self.covered:,} words ranked{f' ({verdicts})' if verdicts else ''}; {self.too_rare:,} too rare"
 
 
@@ -123,9 +143,9 @@ def rank(shelf: Shelf, options: RankingOptions, watch: Sequence[str]) -> Ranking
     figures, vocabulary = figures_of(shelf, options.start, options.end), shelf.get(Vocabulary)
     counted_in, unknown = [options.start, options.end], []
     if options.show == "ranked":
-        ids = _in_order(figures, options)
+        ids = in_order(figures, options)
     elif options.show == "watch":
-        ids, unknown = _watched(shelf, _in_order(figures, options), options, watch)
+        ids, unknown = _watched(shelf, in_order(figures, options), options, watch)
     else:
         lacking, having = counted_in if options.show == "arrived" else counted_in[::-1]
         ids, counted_in = _only_in(shelf, having, lacking), [having]
@@ -134,20 +154,25 @@ def rank(shelf: Shelf, options: RankingOptions, watch: Sequence[str]) -> Ranking
     if options.containing:
         ids = ids[vocabulary.keys.holding(search_key(options.containing))[ids]]
 
+    pair = options.start, options.end
+    is_hidden = have_any(shelf, ids, pair, checked_flags(as_list(options.hide)))
     untested = f"No word is tested: {figures.untested}." if figures.untested else ""
+    can_flag = has_all_flags(shelf) or shelf.has_text
+    unflagged = "" if can_flag else "Names and quotations are not flagged, since this study came without its text."
     return Ranking(
         options=options,
         covered=len(figures.words),
         too_rare=figures.too_rare,
         verdicts=dict(zip(VERDICTS, np.bincount(figures.verdicts, minlength=len(VERDICTS)).tolist(), strict=True)),
-        notes=[note for note in (untested, few_units_note(shelf, options.start, options.end)) if note],
-        ids=ids,
+        notes=[note for note in (untested, power_note(shelf, *pair), few_units_note(shelf, *pair), unflagged) if note],
+        set_aside=int(is_hidden.sum()),
+        ids=ids[~is_hidden],
         _shelf=shelf,
         _unknown=unknown,
     )
 
 
-def _in_order(figures: Figures, options: RankingOptions) -> np.ndarray:
+def in_order(figures: Figures, options: RankingOptions) -> np.ndarray:
     scores = figures[options.by]
     order = np.argsort(scores if options.least else -scores)
     if options.by == "excess":  # what may be noise comes last

@@ -66,6 +66,10 @@ class ShiftResult:
         return self.delta is not None and not self.role
 
     @property
+    def is_firm(self) -> bool:
+        return self.delta is not None and self.delta_spread is not None and self.delta > 2 * self.delta_spread
+
+    @property
     def outcome(self) -> str:
         return "untestable" if self.delta is None else self.role or ("hit" if self.hit else "miss")
 
@@ -75,6 +79,7 @@ class SignTest:
     hits: int
     tested: int
     p: float | None
+    firm: int | None  # hits whose Δ is over twice its spread between runs; one run cannot tell
     runs: int
     hits_range: list[int] | None  # the fewest and the most in any one run
     label: str  # whether the predictions came before the first look
@@ -86,7 +91,7 @@ class SignTest:
             return "No shift can be tested." if self.shifts else "This study has no shifts."
         fewest, most = self.hits_range
         by_run = f"; {most} in every run" if fewest == most else f"; {fewest}–{most} by run"
-        runs = by_run if self.runs > 1 else ""
+        runs = f"; {self.firm} firm{by_run}" if self.runs > 1 else ""
         return f"{plural(self.hits, 'hit')} of {self.tested}, p = {self.p:.2g} ({self.label}){runs}"
 
     def rows(self) -> list[Row]:
@@ -152,13 +157,14 @@ def run_sign_test(shelf: Shelf, shifts: Sequence[Shift], declared: Sequence[Shif
     }
     label = ", ".join(f"{count} {what}" for what, count in late.items() if count)
     return SignTest(
-        hits,
-        len(tested),
-        sign_test(hits, len(tested)),
-        shelf.get(Space).run_count,
-        [int(by_run.min()), int(by_run.max())] if tested else None,
-        f"{label} after the first build" if label else "all declared at the first build",
-        results,
+        hits=hits,
+        tested=len(tested),
+        p=sign_test(hits, len(tested)),
+        firm=sum(result.is_firm for result in tested) if shelf.get(Space).run_count > 1 else None,
+        runs=shelf.get(Space).run_count,
+        hits_range=[int(by_run.min()), int(by_run.max())] if tested else None,
+        label=f"{label} after the first build" if label else "all declared at the first build",
+        shifts=results,
     )
 
 

@@ -1,6 +1,6 @@
 """The words by the strength of their turn, when the turns cluster, and the eras that this suggests."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -15,6 +15,8 @@ from ..stages.timeline import Timeline
 from ..stages.uses import clock_of
 from ..stages.vocabulary import Vocabulary
 from .dating import When, when
+from .figures import figures_of
+from .flags import checked_flags, flags_of, have_any
 from .plain import Row, figure, plain
 
 _MOST_CUTS = 3
@@ -30,6 +32,7 @@ class WordTurn:
     q: float | None
     senses_from: str  # words that mark what shrank
     senses_to: str
+    flags: tuple[str, ...]  # in any era
 
     @property
     def is_clear(self) -> bool:
@@ -42,7 +45,7 @@ class WordTurn:
 
 
 DATES = ("year", "earliest", "latest", "era")
-TURN_COLUMNS = ["word", *DATES, "uses", "score", "p", "q", "senses_from", "senses_to"]
+TURN_COLUMNS = ["word", *DATES, "uses", "score", "p", "q", "senses_from", "senses_to", "flags"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Turns:
 
     tested: int
     clear: int
+    set_aside: int  # words that are hidden for their flags
     cuts: list[int]  # the first year of each new era
     suggested_eras: str  # as `--eras` takes them
     by_time: dict[str, float]  # clear turns in each year or era; a turn is shared out over its interval
@@ -73,6 +77,7 @@ class Turns:
             q=figure(turn["q"]),
             senses_from=old,
             senses_to=new,
+            flags=flags_of(self._shelf, turn["word"], range(len(self._shelf.eras))),
         )
 
     def top(self, count: int = 0) -> Iterator[WordTurn]:
@@ -90,11 +95,22 @@ class Turns:
         return f"{self.clear:,} of {self.tested:,} words have a clear turn{cuts}"
 
 
-def turns_of(shelf: Shelf, containing: str = "", min_count: int = 0) -> Turns:
+def turns_of(
+    shelf: Shelf,
+    *,
+    containing: str = "",
+    min_count: int = 0,
+    hide: Sequence[str] = (),
+    unranked_in: tuple[int, int] | None = None,
+) -> Turns:
+    """With `unranked_in`, only the words with a clear turn that are too rare to be ranked for that pair of eras."""
     every, vocabulary, clock = shelf.get(Timeline).turns, shelf.get(Vocabulary), clock_of(shelf)
     turns = every[vocabulary.counts[:][every["word"]].sum(axis=1) >= min_count]
     if containing:
         turns = turns[vocabulary.keys.holding(search_key(containing))[turns["word"]]]
+    if unranked_in:
+        turns = turns[(turns["q"] <= ALPHA) & ~np.isin(turns["word"], figures_of(shelf, *unranked_in).words)]
+    is_hidden = have_any(shelf, turns["word"], range(len(shelf.eras)), checked_flags(hide))
     density, cuts = shelf.derived(_clusters)
     names = map(year_name, clock.times.tolist()) if clock.has_years else shelf.names
     bounds = [int(clock.times[0]), *cuts, int(clock.times[-1]) + 1]
@@ -105,7 +121,8 @@ def turns_of(shelf: Shelf, containing: str = "", min_count: int = 0) -> Turns:
         cuts=cuts,
         suggested_eras=",".join(eras) if cuts else "",
         by_time=dict(zip(names, density.round(2).tolist(), strict=True)),
-        _turns=turns,
+        set_aside=int(is_hidden.sum()),
+        _turns=turns[~is_hidden],
         _shelf=shelf,
     )
 

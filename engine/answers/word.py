@@ -1,6 +1,6 @@
 """One word across the eras."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,13 +11,11 @@ from ..stages.space import Space
 from ..stages.usage import Usage
 from ..stages.vocabulary import Vocabulary
 from .change import Change, change_of, few_units_note, lack_in, meaning
+from .flags import Evidence, evidence_of
 from .plain import Row, figure
 from .search import masking_note
 
 RATE_CHANGE = 8
-UNIT_SHARE, PHRASE_SHARE = 0.4, 0.5
-
-_FEWEST_TO_WARN = 10  # uses
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,8 @@ class WordView:
     steps: list[Change]
     runs: int
     eras: list[WordInEra]
+    flags: tuple[str, ...]  # in the chosen eras
+    evidence: list[Evidence]  # for its flags in any era
     warnings: list[str]
     masking: str  # how often it was masked; for the study's owner, and never published
 
@@ -82,7 +82,12 @@ def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
         )
     change = change_of(shelf, word, start, end)
     span = [present[0], present[-1]] if len(present) > 1 else []
-    warnings = [*_concentration(shelf, word, eras), *_rate_change(eras[start], eras[end])]
+    evidence = [
+        found
+        for era, own in reversed(list(enumerate(eras)))
+        for found in evidence_of(shelf, word, era, astuple(own.phrases[0]) if own.phrases else None)
+    ]
+    warnings = [*(found.text for found in evidence), *_rate_change(eras[start], eras[end])]
     warnings += [note for note in [few_units_note(shelf, start, end)] if note]
     return WordView(
         word=text,
@@ -93,6 +98,8 @@ def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
         steps=[change_of(shelf, word, *step) for step in pairwise(range(len(eras)))],
         runs=shelf.get(Space).run_count,
         eras=eras,
+        flags=change.flags,
+        evidence=evidence,
         warnings=warnings,
         masking=masking_note(shelf, text),
     )
@@ -119,20 +126,6 @@ def phrases_of(shelf: Shelf, word: int, era: int) -> list[Phrase]:
         own, other = vocabulary.words[word], vocabulary.words[int(vocabulary.era_ids(era)[partner.word])]
         phrases.append(Phrase(f"{own} {other}" if partner.follows else f"{other} {own}", partner.times))
     return list(dict.fromkeys(phrases))
-
-
-def _concentration(shelf: Shelf, word: int, eras: list[WordInEra]) -> list[str]:
-    warnings = []
-    for era, own in enumerate(eras):
-        if own.lack or not own.count or own.count < _FEWEST_TO_WARN:
-            continue
-        unit = shelf.get(Usage, era).heaviest_unit(shelf.get(Space).rows[word][era])
-        share_of_text = unit.tokens / (shelf.eras[era].tokens or 1)
-        if unit.uses / own.count >= max(UNIT_SHARE, 1.5 * share_of_text):
-            warnings.append(f"{unit.name} has {unit.uses / own.count:.0%} of its uses in {own.name}.")
-        if own.phrases and (share := own.phrases[0].count / own.count) >= PHRASE_SHARE:
-            warnings.append(f"“{own.phrases[0].text}” makes up {share:.0%} of its uses in {own.name}.")
-    return warnings[::-1]
 
 
 def _rate_change(start: WordInEra, end: WordInEra) -> list[str]:

@@ -1,4 +1,6 @@
-"""How far a word drifts when nothing changed (the control of Dubossarsky, Weinshall and Grossman 2017)."""
+"""How far a word drifts when nothing changed (Dubossarsky, Weinshall and Grossman 2017), and with its language."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -7,6 +9,8 @@ MOVED, SLIGHT, NOISE, UNTESTED = range(4)
 
 ALPHA = 0.05
 BAND = 2.33  # standard deviations: 1% of a normal curve lies above
+GENERAL_BAND = 1.64  # robust deviations: 5%
+FEWEST_TO_FIT = 20  # words
 
 
 def noise_floor(
@@ -17,16 +21,38 @@ def noise_floor(
     log(control drift) is fitted as a quadratic f in log(count), with counts clamped between the control's minimum
     and 99th percentile. floor = exp(f), and band = exp(f + 2.33 × the residuals' standard deviation).
     """
-    low, high = control_counts.min(), np.percentile(control_counts, 99)
-
-    def powers(some: np.ndarray) -> np.ndarray:
-        return np.vander(np.log(np.clip(some, low, high) / low), 3)
-
-    observed = np.log(np.maximum(control_drift, 1e-9, dtype=np.float64))
+    powers, observed = _powers_within(control_counts), _log(control_drift)
     fit = np.linalg.lstsq(powers(control_counts), observed)[0]
     deviation = (observed - powers(control_counts) @ fit).std()
     floor = np.exp(powers(counts) @ fit)
     return floor, floor * np.exp(BAND * deviation)
+
+
+def general_drift(counts: np.ndarray, drift: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How far a typical word of each word's frequency drifts between the real eras, and the top of that band.
+
+    It is fitted as the noise floor is, four times, each time leaving out the words that lay over 2 robust deviations
+    above the fit before. A robust deviation is 1.4826 × the median absolute deviation of the residuals.
+    """
+    if len(counts) < FEWEST_TO_FIT:
+        return np.full(len(counts), np.nan), np.full(len(counts), np.nan)
+    powers, observed = _powers_within(counts)(counts), _log(drift)
+    kept, fitted, deviation = np.ones(len(counts), bool), observed, 0.0
+    for _ in range(4):
+        fitted = powers @ np.linalg.lstsq(powers[kept], observed[kept])[0]
+        residuals = observed - fitted
+        deviation = 1.4826 * np.median(np.abs(residuals - np.median(residuals)))
+        kept = residuals <= 2 * deviation
+    return np.exp(fitted), np.exp(fitted + GENERAL_BAND * deviation)
+
+
+def _powers_within(fitted_counts: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    low, high = fitted_counts.min(), np.percentile(fitted_counts, 99)
+    return lambda counts: np.vander(np.log(np.clip(counts, low, high) / low), 3)
+
+
+def _log(drift: np.ndarray) -> np.ndarray:
+    return np.log(np.maximum(drift, 1e-9, dtype=np.float64))
 
 
 def excess(drift: np.ndarray, floor: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ class Witnesses(NamedTuple):
 
     contexts: np.ndarray  # u, the mean vector of the words around it
     weights: np.ndarray  # w, the square root of its uses
+    years: np.ndarray | None = None  # the middle of each unit's, where the eras are groups that overlap in time
 
 
 def enough_units(first: int, second: int) -> bool:
@@ -47,6 +48,8 @@ def p_value(first: Witnesses, second: Witnesses, keys: np.ndarray) -> float:
     if a in (0, units):
         return 1.0
     contexts, weights = np.vstack([first.contexts, second.contexts]), np.r_[first.weights, second.weights]
+    if first.years is not None and second.years is not None:
+        contexts = without_trend(contexts, weights, np.r_[first.years, second.years])
     log_arrangements = math.lgamma(units + 1) - math.lgamma(a + 1) - math.lgamma(units - a + 1)
     if log_arrangements <= math.log(MOST_ENUMERATED):
         scores = statistic(contexts, weights, _every_arrangement(units, a))
@@ -58,6 +61,25 @@ def p_value(first: Witnesses, second: Witnesses, keys: np.ndarray) -> float:
     scores = statistic(contexts, weights, labels)
     ties = 2 if 2 * a == units else 1  # equal groups score the same with their labels swapped
     return max(gamma_tail(float(scores[0]), scores[1:].astype(np.float64)), ties * math.exp(-log_arrangements))
+
+
+def without_trend(contexts: np.ndarray, weights: np.ndarray, years: np.ndarray) -> np.ndarray:
+    """What is left of the contexts after a weighted fit on the year: a line, or from ten units a parabola.
+
+    Groups that take turns, as parties do, are closer in time than most random arrangements of their units. With time
+    left in, those arrangements differ more than the real one, and hardly any p is small.
+    """
+    if len(years) < 5 or not np.ptp(years):
+        return contexts
+    powers = np.vander((years - years.mean()) / years.std(), 3 if len(years) >= 10 else 2)
+    fit = np.linalg.lstsq(powers * weights[:, None], contexts * weights[:, None])[0]
+    return (contexts - powers @ fit).astype(np.float32)
+
+
+def fewest_to_stand_out(first_units: int, second_units: int, words: int, alpha: float) -> int:
+    """How many words must all have the least possible p before any has q ≤ alpha."""
+    arrangements = math.comb(first_units + second_units, min(first_units, second_units, 30))
+    return max(1, math.ceil(words * (2 if first_units == second_units else 1) / arrangements / alpha))
 
 
 @lru_cache(maxsize=32)

@@ -11,7 +11,7 @@ from ...cache.stages import Store
 from ...errors import SemdriftError
 from ..answers.figures import figures_of
 from ..answers.plain import Row, plain
-from ..answers.ranking import RankingOptions, rank
+from ..answers.ranking import RankingOptions, in_order
 from ..corpus.tokens.spelling import is_lexical
 from ..measures.agreement import average_precision, spearman
 from ..measures.change import drift
@@ -63,6 +63,13 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Found:
+    planted: int
+    found: int  # marked as moved
+    average_precision: float | None
+
+
+@dataclass(frozen=True)
 class Check:
     eras: list[str]  # whose text was dealt
     documents: int
@@ -75,6 +82,7 @@ class Check:
     average_precision: float | None  # of the default ranking
     plain_average_precision: float | None  # of one run's drift
     groups: list[Group]
+    in_real_eras: Found | None = None  # the same shifts' fate among real change, with the study's own units
     arrivals: ArrivalsFound | None = None  # where the corpus is large enough to plant any
 
     def rows(self) -> list[Row]:
@@ -89,8 +97,10 @@ def check(manifest: Manifest, monitor: Monitor, jobs: int | None = None, seed: i
         unchanged = trial.unchanged()
         monitor.note("Second build: documents dealt at random, with changes planted.")
         planted = trial.planted(unchanged)
-        monitor.note("Third build: the real years, with new senses planted.")
-        return replace(planted, arrivals=trial.arrivals())
+        monitor.note("Third build: the real eras, with changes planted.")
+        in_real_eras = trial.in_real_eras()
+        monitor.note("Fourth build: the real years, with new senses planted.")
+        return replace(planted, in_real_eras=in_real_eras, arrivals=trial.arrivals())
 
 
 class Trial:
@@ -106,13 +116,19 @@ class Trial:
 
     def _deal(self, by: str) -> list[str]:
         """Two eras' tokens, of whole units or of single documents. What is dealt whole is one witness."""
-        cut = blocks([self._real.get(Text, era) for era in self._ends])
+        cut = self._blocks()
         cut["unit"] = cut[by]
-        hands = deal(np.bincount(cut["unit"], cut["size"]), [1, 1], random_for("deal", self._seed))[cut["unit"]]
+        hands = deal(np.bincount(cut["unit"], cut["size"]), [1, 1], random_for("deal", self._seed))
+        return self._write_hands(by, cut, hands[cut["unit"]])
+
+    def _blocks(self) -> np.ndarray:
+        return blocks([self._real.get(Text, era) for era in self._ends])
+
+    def _write_hands(self, name: str, cut: np.ndarray, hands: np.ndarray) -> list[str]:
         for hand in (0, 1):
             write = partial(write_hand, shelf=self._real, eras=self._ends, hand=cut[hands == hand])
-            self._store.ensure(f"{by}-{hand}", self._bench, write)
-        return [f"{by}-0", f"{by}-1"]
+            self._store.ensure(f"{name}-{hand}", self._bench, write)
+        return [f"{name}-0", f"{name}-1"]
 
     def _build(self, first: str, second: str) -> Shelf:
         eras = [Tokens(self._store[key]).as_era(name) for name, key in (("first", first), ("second", second))]
@@ -149,22 +165,30 @@ class Trial:
             ),
         )
 
-    def planted(self, unchanged: Unchanged) -> Check:
-        keys = self._deal("document")
+    def _plant(self, keys: list[str]) -> tuple[Shelf, Planting, np.ndarray]:
+        """Built with changes planted in the second era. Also gives the new id of each of that era's words."""
         first, second = (Tokens(self._store[key]) for key in keys)
         words, in_first = second.words.first(), dict(zip(first.words.first(), first.counts.tolist(), strict=True))
         first_counts = np.array([in_first.get(word, 0) for word in words])
         usable = np.array(list(map(is_lexical, words)))
         planting = choose(first_counts, second.counts, usable, self._recipe.rank_min_count, self._random)
         write = partial(write_planted, text=second, planting=planting, random=self._random, tick=self._monitor.tick)
-        self._store.ensure("planted", self._bench, write)
-        shelf = self._build(keys[0], "planted")
+        self._store.ensure(f"{keys[1]}-planted", self._bench, write)
+        shelf = self._build(keys[0], f"{keys[1]}-planted")
+        return shelf, planting, shelf.get(Vocabulary).ids_of(words)
 
+    def in_real_eras(self) -> Found:
+        cut = self._blocks()
+        shelf, planting, ids = self._plant(self._write_hands("real", cut, cut["era"]))
+        return _found(shelf, ids[list(planting.shifted)])
+
+    def planted(self, unchanged: Unchanged) -> Check:
+        keys = self._deal("document")
+        (shelf, planting, ids), second = self._plant(keys), Tokens(self._store[keys[1]])
         figures = figures_of(shelf, 0, 1)
-        ranked, ids = figures.words, shelf.get(Vocabulary).ids_of(words)
-        targets, moved = ids[list(planting.shifted)], ranked[figures.verdicts == MOVED]
+        ranked, targets = figures.words, ids[list(planting.shifted)]
+        moved, found = ranked[figures.verdicts == MOVED], _found(shelf, targets)
         one_run = drift(*(shelf.get(Space).vectors(era, ranked)[:, 0] for era in (0, 1)))
-        found = int(np.isin(targets, moved).sum())
         groups = []
         for (change, uses), members in _groups(planting, second.counts).items():
             own = ids[members]
@@ -178,12 +202,18 @@ class Trial:
             untested=figures.untested,
             unchanged=unchanged,
             planted=len(targets),
-            found=found,
-            false_alarms=len(moved) - found,
-            average_precision=average_precision(np.isin(rank(shelf, RankingOptions(0, 1), ()).ids, targets)),
+            found=found.found,
+            false_alarms=len(moved) - found.found,
+            average_precision=found.average_precision,
             plain_average_precision=average_precision(np.isin(ranked[np.argsort(-one_run)], targets)),
             groups=groups,
         )
+
+
+def _found(shelf: Shelf, targets: np.ndarray) -> Found:
+    figures = figures_of(shelf, 0, 1)
+    found = int(np.isin(targets, figures.words[figures.verdicts == MOVED]).sum())
+    return Found(len(targets), found, average_precision(np.isin(in_order(figures, RankingOptions(0, 1)), targets)))
 
 
 def _groups(planting: Planting, counts: np.ndarray) -> dict[tuple[str, str], list[int]]:

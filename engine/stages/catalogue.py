@@ -2,6 +2,7 @@
 
 from .dealt import Dealt
 from .documents import Documents
+from .habits import Habits
 from .imported import Imported
 from .index import Index
 from .neighbours import Neighbours
@@ -30,6 +31,7 @@ TABLES: list[type[Table]] = [
     Control,
     Neighbours,
     Usage,
+    Habits,
     Pair,
     Timeline,
 ]

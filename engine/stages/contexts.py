@@ -6,6 +6,7 @@ import numpy as np
 
 from ..measures.alignment import normalised
 from ..measures.contexts import context_weights
+from ..measures.overlap import are_side_by_side, middle_half
 from ..measures.permutation import FEWEST_UNITS, FEWEST_UNITS_AN_ERA, PERMUTATIONS, Witnesses, enough_units, p_value
 from ..ranges import batches
 from .index import Index
@@ -33,13 +34,25 @@ def p_values(shelf: Shelf, words: np.ndarray, first: int, second: int) -> np.nda
     vectors, counts = _context_vectors(shelf), shelf.get(Vocabulary).counts[:]
     uses = np.minimum(counts[words][:, [first, second]], MOST_USES).sum(axis=1, dtype=np.int64)
     keys = np.random.default_rng([shelf.recipe.seed, first, second]).random((PERMUTATIONS, 2 * MOST_USES), np.float32)
-    p = []
+    unit_years, p = _unit_years(shelf, first, second), []
     for start, end in batches(np.r_[0, np.cumsum(uses)], _BATCH):
-        before, after = (_witnesses(shelf, era, words[start:end], vectors) for era in (first, second))
+        before, after = (
+            _witnesses(shelf, era, words[start:end], vectors, unit_years.get(era)) for era in (first, second)
+        )
         for pair in zip(before, after, strict=True):
             shelf.tick(1 / len(words))
             p.append(p_value(*pair, keys))
     return np.array(p)
+
+
+def _unit_years(shelf: Shelf, first: int, second: int) -> dict[int, np.ndarray]:
+    """For each era, its units' mean years; but nothing unless the two are dated and overlap in time."""
+    texts = {era: shelf.get(Text, era) for era in (first, second)}
+    if not all(text.is_dated for text in texts.values()):
+        return {}
+    if not are_side_by_side(*(middle_half(text.years, np.diff(text.document_starts)) for text in texts.values())):
+        return {}
+    return {era: np.bincount(text.units, text.years) / np.bincount(text.units) for era, text in texts.items()}
 
 
 def _context_vectors(shelf: Shelf) -> np.ndarray:
@@ -51,7 +64,9 @@ def _context_vectors(shelf: Shelf) -> np.ndarray:
     return normalised(total) * context_weights(counts.sum(axis=1), counts.sum())[:, None]
 
 
-def _witnesses(shelf: Shelf, era: int, words: np.ndarray, vectors: np.ndarray) -> Iterator[Witnesses]:
+def _witnesses(
+    shelf: Shelf, era: int, words: np.ndarray, vectors: np.ndarray, unit_years: np.ndarray | None
+) -> Iterator[Witnesses]:
     from scipy.sparse import csr_array
 
     text, vocabulary = shelf.get(Text, era), shelf.get(Vocabulary)
@@ -72,4 +87,7 @@ def _witnesses(shelf: Shelf, era: int, words: np.ndarray, vectors: np.ndarray) -
     contexts = (company @ vectors)[seen] / mass[seen, None]
     weights = np.sqrt(np.diff(starts)[seen], dtype=np.float32)
     cuts = np.searchsorted(which[starts[:-1]][seen], np.arange(1, len(words)))
-    return map(Witnesses, np.split(contexts, cuts), np.split(weights, cuts))
+    if unit_years is None:
+        return map(Witnesses, np.split(contexts, cuts), np.split(weights, cuts))
+    years = unit_years[text.units[text.documents_at(positions[order][starts[:-1]][seen])]]
+    return map(Witnesses, np.split(contexts, cuts), np.split(weights, cuts), np.split(years, cuts))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...cache.stages import Stage, StageWriter
 from ..measures.change import drift, second_order, spread
-from ..measures.noise import noise_floor
+from ..measures.noise import FEWEST_TO_FIT, noise_floor
 from ..measures.permutation import benjamini_hochberg
 from ..plan.settings import values
 from .contexts import p_values, why_untested
@@ -28,14 +28,13 @@ _COLUMNS = np.dtype(
         ("q", np.float64),
     ]
 )
-_FEWEST_TO_FIT = 20
 _MOST_SHARED = 28  # all the pairs of eight eras
 
 
 class Pair(Table):
     """A part is (earlier era, later era). Rows stand in the order of the words' ids."""
 
-    name, version, step = "pair", 2, Step.MEASURING
+    name, version, step = "pair", 3, Step.MEASURING
     needs_text = holds_text = False
     has_open_parts = True
 
@@ -120,6 +119,6 @@ def _control_drift(shelf: Shelf, number: int, pair: list[int]) -> np.ndarray:
     control = shelf.get(Control, number)
     smaller = np.where(shelf.get(Vocabulary).lexical, control.counts[:][:, pair].min(axis=1), 0)
     words = np.flatnonzero(smaller >= fewest_to_rank(shelf))
-    if len(words) < _FEWEST_TO_FIT:
+    if len(words) < FEWEST_TO_FIT:
         words = np.flatnonzero(smaller)
     return np.array([smaller[words], drift(*(control.vectors(era, words)[:, 0] for era in pair))])

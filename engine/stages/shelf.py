@@ -96,6 +96,7 @@ class Shelf:
         self.names = [era.name for era in eras]
         self.has_counts = kind is Kind.TEXT
         self.has_text = label("text", (0,)) in keys
+        self.era_column = ""  # that the eras were named by, if the user chose one
         self.tick: Tick = no_tick
         self._computed_keys: dict[str, str] = {}
         self._outside: dict[str, Path] = {}  # by key: stages that are not in the store
@@ -104,7 +105,9 @@ class Shelf:
 
     @staticmethod
     def of(manifest: Manifest) -> "Shelf":
-        return Shelf(store_of(manifest.prefix), manifest.plan.recipe, manifest.kind, manifest.eras, manifest.keys)
+        shelf = Shelf(store_of(manifest.prefix), manifest.plan.recipe, manifest.kind, manifest.eras, manifest.keys)
+        shelf.era_column = manifest.plan.source.reading.era_column
+        return shelf
 
     def __reduce__(self) -> tuple[Any, ...]:
         """For other processes, and a cluster's workers."""

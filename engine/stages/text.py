@@ -54,6 +54,11 @@ class Text(Tokens):
         """Each document's, in rising order."""
         return self._stage["years"][:]
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether every document is. Text that `check` dealt has no years."""
+        return "years" in self._stage and bool(np.all(self.years != UNDATED))
+
     @cached_property
     def sentences(self) -> Lines:
         return self._stage.lines("sentences")

@@ -29,7 +29,6 @@ class Partner(NamedTuple):
 class HeaviestUnit(NamedTuple):
     name: str
     uses: int  # of the word
-    tokens: int  # in all
 
 
 class Usage(Table):
@@ -47,7 +46,15 @@ class Usage(Table):
     def heaviest_unit(self, word: int) -> HeaviestUnit:
         unit, uses = self._stage["top_unit"][word].tolist()
         name = public_name(self._stage.lines("unit_names")[unit])
-        return HeaviestUnit(name, uses, int(self._stage["unit_tokens"][unit]))
+        return HeaviestUnit(name, uses)
+
+    def heaviest_units(self) -> tuple[np.ndarray, np.ndarray]:
+        """For every word, its heaviest unit's uses of it, and that unit's tokens in all."""
+        units, uses = self._stage["top_unit"][:].T
+        return uses, self._stage["unit_tokens"][:][units]
+
+    def commonest_phrase_counts(self) -> np.ndarray:
+        return self._stage["phrases"][:][:, 0, 1]
 
     @property
     def years(self) -> np.ndarray:

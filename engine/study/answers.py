@@ -9,11 +9,13 @@ import numpy as np
 from ...errors import SemdriftError, UsageError, suggestion
 from ..answers import search, signtest
 from ..answers.figures import is_ranked
+from ..answers.flags import has_all_flags
 from ..answers.passages import Concordance, Selection
 from ..answers.quoting import Passage
 from ..answers.ranking import Ranking, RankingOptions, rank
 from ..answers.senses import Senses, senses_of, sort_uses, why_no_senses
 from ..answers.sorting import Choices, Sorting
+from ..answers.terms import Terms, terms_of
 from ..answers.timeline import Turns, turns_of
 from ..answers.trajectory import Trajectory, trajectory
 from ..answers.word import WordView, word_view
@@ -21,6 +23,7 @@ from ..plan.eras import find_era
 from ..plan.settings import as_list
 from ..plan.shifts import Shift
 from ..progress import Monitor, Tick, no_tick
+from ..stages.habits import Habits
 from ..stages.pair import Pair
 from ..stages.shelf import Shelf
 from ..stages.space import Space
@@ -137,8 +140,25 @@ class Answers:
         monitor.begin("Finding every word's turn", 1)
         self._shelf.prepare(Timeline, tick=monitor.ticker(1))
 
-    def timeline(self, containing: str = "", min_count: int = 0) -> Turns:
-        return turns_of(self._shelf, containing, min_count)
+    def timeline(self, *, unranked_in: tuple[EraName, EraName] | None = None, **filters: Any) -> Turns:
+        """The filters are those of `turns_of`."""
+        return turns_of(self._shelf, unranked_in=unranked_in and self.prepare_ranking(*unranked_in), **filters)
+
+    @property
+    def has_flags(self) -> bool:
+        """Whether it has all that it can have. An older study must first read its text once more."""
+        return has_all_flags(self._shelf) or not self.has_text
+
+    def prepare_flags(self, monitor: Monitor | None = None) -> None:
+        if not self.has_flags:
+            monitor = monitor or Monitor()
+            monitor.begin("Looking for names and quotations", len(self._shelf.eras))
+            for era in self._shelf.each_era():
+                self._shelf.prepare(Habits, *era, tick=monitor.ticker(1))
+
+    @property
+    def terms(self) -> Terms:
+        return terms_of(self._shelf)
 
     def concordance(
         self,

@@ -18,6 +18,7 @@ from ..answers.trajectory import similarity
 from ..answers.word import Neighbour
 from ..plan.eras import find_era
 from ..plan.manifest import Manifest
+from ..plan.settings import as_list
 from ..plan.shifts import Shift, read_shifts, shifts_from_tables
 from ..stages.shelf import Shelf
 from .answers import Answers, EraName, era_pair
@@ -48,6 +49,7 @@ class Study:
         return search(self._shelf, str(text), _count("limit", limit))
 
     def ranking(self, start: EraName = None, end: EraName = None, *, top: int = 0, **options: Any) -> "DataFrame":
+        self.answers.prepare_flags()
         return data_frame(self.answers.ranking(start, end, **options).rows(_count("top", top)), change_columns())
 
     def neighbours(self, word: str, era: EraName = None) -> "DataFrame":
@@ -89,15 +91,17 @@ class Study:
     def merge_senses(self, word: str, first: int | str, second: int | str) -> None:
         self.naming.merge(self.answers.senses(word), first, second)
 
-    def timeline(self, top: int = 0) -> "DataFrame":
+    def timeline(self, top: int = 0, *, hide: str | Sequence[str] = ()) -> "DataFrame":
         """Every word with 20 uses, the strongest turn first. Its `attrs` hold the years where turns cluster."""
-        found = self.answers.timeline()
+        self.answers.prepare_flags()
+        found = self.answers.timeline(hide=as_list(hide))
         frame = data_frame(found.rows(_count("top", top)), TURN_COLUMNS)
         frame.attrs |= {"cuts": found.cuts, "suggested_eras": found.suggested_eras}
         return frame
 
     def change(self, word: str, start: EraName = None, end: EraName = None) -> Change:
-        """Drift with its noise floor, q and verdict."""
+        """Drift with its noise floor, q, verdict and flags."""
+        self.answers.prepare_flags()
         return change_of(self._shelf, require(self._shelf, word), *self.answers.prepare_ranking(start, end))
 
     def drift(self, word: str, start: EraName = None, end: EraName = None) -> float | None:

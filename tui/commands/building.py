@@ -67,12 +67,17 @@ def plan_options(settings: tuple[str, ...], corpus_path: str | None, **given: An
     }
 
 
-def prepared(study: "Study", timeline: bool = False) -> "Study":
-    """With the tables for senses, and perhaps the timeline, made now if it lacks them."""
+def prepared(study: "Study", *, flags: bool = False, senses: bool = False, timeline: bool = False) -> "Study":
+    """With these tables, each made now, with progress, if the study lacks it."""
     answers = study.answers
-    if not answers.has_senses or (timeline and not answers.has_timeline):
-        with monitored() as monitor:
-            (answers.prepare_timeline if timeline else answers.prepare_senses)(monitor)
+    for is_lacking, prepare in (
+        (flags and not answers.has_flags, answers.prepare_flags),
+        (senses and not answers.has_senses, answers.prepare_senses),
+        (timeline and not answers.has_timeline, answers.prepare_timeline),
+    ):
+        if is_lacking:
+            with monitored() as monitor:
+                prepare(monitor)
     return study
 
 

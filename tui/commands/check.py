@@ -22,7 +22,7 @@ def command(name: str, seed: int, jobs: int | None, form: str) -> None:
     """Measure how small a change this corpus can reveal.
 
     Deals the first and last eras' text at random and builds twice: unchanged, and with changes planted. Then
-    plants new senses in the real years.
+    plants changes in the real eras, and new senses in the real years.
 
     \b
     Example:
@@ -37,7 +37,7 @@ def command(name: str, seed: int, jobs: int | None, form: str) -> None:
         form,
         lambda: {"study": study.name} | plain(result),
         result.rows,
-        lambda: [f"{study.name}: Check", *_lines(result), *_arrival_lines(result)],
+        lambda: [f"{study.name}: Check", *_lines(result), *_real_text_lines(result)],
     )
 
 
@@ -69,7 +69,11 @@ def _lines(result: "Check") -> Iterator[str]:
     yield from ("", *Grid(["planted", "uses", "words", "ranked", "moved", "p < .05"], rows).lines())
 
 
-def _arrival_lines(result: "Check") -> Iterator[str]:
+def _real_text_lines(result: "Check") -> Iterator[str]:
+    if (real := result.in_real_eras) and real.planted:
+        yield from ("", f"With {real.planted} shifts planted in the real eras, which is the harder and truer test:")
+        precision = shown(real.average_precision, ".2f")
+        yield f"  {real.found} marked as moved; average precision {precision}, among real change."
     if found := result.arrivals:
         yield from ("", f"With {found.planted} new senses planted in the real years:")
         yield f"  Average precision among the {found.tested:,} words: {shown(found.average_precision, '.2f')}."

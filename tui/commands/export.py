@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from ..publish.exports import EXPORTED_TABLES, Choices, export
+from .building import prepared
 from .output import open_study, pair_options, say, study_argument
 
 
@@ -33,5 +34,8 @@ def command(name: str, path: Path, **choices: Any) -> None:
       semdrift-tui export demo report.html
       semdrift-tui export demo energy.svg --word energy
     """
-    for message in export(open_study(name), path, Choices(**choices)):
+    wanted, is_report = Choices(**choices), path.suffix.lower() in (".html", ".md")
+    needs_senses = is_report or wanted.table in ("senses", "shares")
+    study = prepared(open_study(name), flags=True, senses=needs_senses, timeline=wanted.table == "timeline")
+    for message in export(study, path, wanted):
         say(message)

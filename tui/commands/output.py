@@ -23,6 +23,9 @@ study_argument = click.argument("name", metavar="STUDY", shell_complete=complete
 format_option = click.option(
     "--format", "form", type=click.Choice(["table", "csv", "json"], False), default="table", help="How to print."
 )
+hide_option = click.option(
+    "--hide", metavar="FLAG", multiple=True, help="Leave out names, say: name, quotation, phrase or one-source."
+)
 
 
 def pair_options(command: Callable[..., None]) -> Callable[..., None]:

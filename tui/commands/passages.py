@@ -31,7 +31,7 @@ def command(name: str, query: str, era: str | None, top: int, form: str, **selec
       semdrift-tui passages demo intelligence --era 1790-1859
       semdrift-tui passages demo intelligence --sense 2 --order date --top 0 --format csv
     """
-    study = prepared(open_study(name))
+    study = prepared(open_study(name), senses=True)
     eras = study.eras if era is None else [study.eras[find_era(era, study.eras)]]
     found = {own: study.answers.concordance(query, own, **selection) for own in eras}
     rows = [passage for concordance in found.values() for passage in concordance.first(top)]

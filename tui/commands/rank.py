@@ -4,8 +4,9 @@ import click
 
 from ...engine.answers.ranking import MEASURES
 from ...engine.measures.noise import VERDICTS
-from ..grids import changes_grid
-from .output import emit, format_option, open_study, pair_options, study_argument
+from ..grids import ranking_grid
+from .building import prepared
+from .output import emit, format_option, hide_option, open_study, pair_options, study_argument
 
 
 @click.command("rank")
@@ -20,6 +21,7 @@ from .output import emit, format_option, open_study, pair_options, study_argumen
 @click.option("--verdict", type=click.Choice(VERDICTS), help="Only words with this verdict.")
 @click.option("--min-count", type=click.IntRange(0), help="Only words with this many uses in both eras.")
 @click.option("--containing", metavar="TEXT", help="Only words that hold this text.")
+@hide_option
 @format_option
 def command(name: str, start: str | None, end: str | None, top: int, form: str, **options: Any) -> None:
     """Rank words by how far they moved between two eras.
@@ -29,7 +31,7 @@ def command(name: str, start: str | None, end: str | None, top: int, form: str, 
       semdrift-tui rank demo --verdict moved
       semdrift-tui rank demo --from 1900-1945 --by second_order --top 0 --format csv
     """
-    study = open_study(name)
+    study = prepared(open_study(name), flags=True)
     ranking = study.answers.ranking(start, end, **{key: value for key, value in options.items() if value})
     emit(
         form,
@@ -40,6 +42,6 @@ def command(name: str, start: str | None, end: str | None, top: int, form: str, 
             ranking.summary,
             *ranking.notes,
             "",
-            *changes_grid(ranking.top(top)).lines(),
+            *ranking_grid(ranking, top).lines(),
         ],
     )

@@ -23,7 +23,7 @@ def command(name: str, query: str, groups: int | None, form: str) -> None:
       semdrift-tui senses demo intelligence
       semdrift-tui senses demo intelligence --groups 3 --format json
     """
-    study = prepared(open_study(name))
+    study = prepared(open_study(name), senses=True)
     found = study.answers.senses(query, groups)
     emit(form, lambda: {"study": study.name} | plain(found), found.rows, lambda: _lines(study.name, found))
 

@@ -5,25 +5,27 @@ import click
 from ...engine.answers.timeline import Turns
 from ..grids import turns_grid, turns_strip
 from .building import prepared
-from .output import emit, format_option, open_study, study_argument
+from .output import emit, format_option, hide_option, open_study, study_argument
 
 
 @click.command("timeline")
 @study_argument
 @click.option("--top", type=click.IntRange(0), default=20, help="Words to list; 0 lists all.")
+@hide_option
+@click.option("--unranked", is_flag=True, help="Only words with a clear turn that are too rare for `rank`.")
 @format_option
-def command(name: str, top: int, form: str) -> None:
+def command(name: str, top: int, hide: tuple[str, ...], unranked: bool, form: str) -> None:
     """List the words by the strength of their turn, with its year, and show when turns cluster.
 
-    The first call reads every word's senses, which takes a quarter to a third of the build's time.
+    The first call reads every word's senses, which takes about a third of the build's time.
 
     \b
     Examples:
       semdrift-tui timeline demo
       semdrift-tui timeline demo --top 0 --format csv
     """
-    study = prepared(open_study(name), timeline=True)
-    turns = study.answers.timeline()
+    study = prepared(open_study(name), flags=True, timeline=True)
+    turns = study.answers.timeline(hide=hide, unranked_in=(None, None) if unranked else None)
     emit(
         form,
         lambda: {"study": study.name} | turns.as_data(top),

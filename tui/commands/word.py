@@ -5,10 +5,12 @@ import click
 
 from ...engine.answers.plain import plain
 from ...engine.answers.quoting import Passage
+from ...engine.answers.terms import Terms
 from ...engine.answers.word import WordView
 from ...engine.wording import shown
 from ..formats import Grid
-from ..grids import MARKS, changes_grid, mark, quoted
+from ..grids import changes_grid, mark, quoted
+from .building import prepared
 from .output import emit, format_option, open_study, pair_options, study_argument
 
 _ERAS_ABREAST = 4
@@ -31,7 +33,7 @@ def command(
       semdrift-tui word demo energy
       semdrift-tui word demo energy --passages 3 --near oil
     """
-    study = open_study(name)
+    study = prepared(open_study(name), flags=True)
     view = study.answers.word(word, start, end)
     count = passages or (3 if near else 0)
     found = study.answers.passages(word, count, near=near) if count else []
@@ -40,12 +42,12 @@ def command(
         form,
         lambda: {"study": study.name} | plain(view) | {"note": note, "passages": plain(found)},
         lambda: plain(found) if count else view.rows(),
-        lambda: _lines(study.name, view, found, note),
+        lambda: _lines(study.name, study.answers.terms, view, found, note),
     )
 
 
-def _lines(study: str, view: WordView, passages: list[Passage], note: str | None) -> Iterator[str]:
-    span = f", drift {view.drift:.3f}, {' → '.join(view.drift_eras)}" if view.drift is not None else ""
+def _lines(study: str, terms: Terms, view: WordView, passages: list[Passage], note: str | None) -> Iterator[str]:
+    span = f", drift {view.drift:.3f}, {terms.link.join(view.drift_eras)}" if view.drift is not None else ""
     yield from (
         f"{study}: {view.word}{span}",
         view.meaning,
@@ -53,8 +55,10 @@ def _lines(study: str, view: WordView, passages: list[Passage], note: str | None
     )
     yield from ([f"Your note: {note}", ""] if note else [""])
     changes = [view.change, *(step for step in view.steps if step != view.change)]
-    grid = changes_grid(changes)
-    rows = [[f"{change.start} → {change.end}", *row[1:]] for change, row in zip(changes, grid.rows, strict=True)]
+    grid = changes_grid(changes, terms)
+    rows = [
+        [f"{change.start}{terms.link}{change.end}", *row[1:]] for change, row in zip(changes, grid.rows, strict=True)
+    ]
     yield from Grid(["eras", *grid.header[1:]], rows).lines()
     for first in range(0, len(view.eras), _ERAS_ABREAST):
         eras, columns = view.eras[first : first + _ERAS_ABREAST], []
@@ -66,7 +70,7 @@ def _lines(study: str, view: WordView, passages: list[Passage], note: str | None
             columns.append([era.lack] if era.lack else Grid([""] * 4, cells).without_blank_columns().lines()[1:])
         header = [era.name + ("" if era.count is None else f" ({era.count:,})") for era in eras]
         yield from ("", *Grid(header, [list(row) for row in zip_longest(*columns, fillvalue="")]).lines())
-    yield f"Similarity, runs that agree, uses.  {MARKS}"
+    yield f"Similarity, runs that agree, uses.  {terms.marks}"
     for era in view.eras:
         own = [f"  {quoted(p, reach=5000)}" for p in passages if p.era == era.name]
         if own or era.phrases:

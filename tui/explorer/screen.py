@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from ...engine.answers.flags import SET_ASIDE
 from ...engine.progress import Monitor
 from ...engine.study.study import Study
 from ...errors import SemdriftError
@@ -68,7 +69,8 @@ class StudyScreen(Frame):
         self._history = History(Place(pane=FIRST_PANE.SPEC.name, start=study.eras[0], end=study.eras[-1]))
         self._panes = {pane.SPEC.name: pane(study) for pane in PANES}
         self._pane_layout = PaneLayout(list(self._panes.values()))
-        self._tab_line = TabLine({spec.name: spec.label for spec in _TABS}, first=self.place.pane, title=study.name)
+        labels = {spec.name: spec.label(self._panes[spec.name].title_for(study)) for spec in _TABS}
+        self._tab_line = TabLine(labels, first=self.place.pane, title=study.name)
         self._watched: list[str] = []
         self._notes: dict[str, str] = {}
         self._ranking, self._comparing = SlowWork(self), SlowWork(self)
@@ -92,7 +94,7 @@ class StudyScreen(Frame):
         self.call_after_refresh(self.say, self.study.notice)
         try:
             self._read_notebook()
-            if ranking := self.study.answers.ranking():
+            if ranking := self.study.answers.ranking(hide=SET_ASIDE):
                 self._history.go(Go({"word": ranking[0].word}, is_step=False))
         except SemdriftError as error:
             self.say(str(error))

@@ -92,11 +92,13 @@ def drift_and_noise(ranking: Ranking, form: str) -> bytes:
     with _drawing(4, form, image := io.BytesIO()) as figure:
         axes, order = figure.subplots(), np.argsort(points.counts)
         if np.isfinite(points.band).any():
-            axes.fill_between(points.counts[order], 0, points.band[order], color="0.9", label="noise band")
-            axes.plot(points.counts[order], points.floor[order], "--", color="0.25", linewidth=1, label="noise floor")
+            axes.fill_between(points.counts[order], 0, points.band[order], color="0.9", label="noise and general drift")
+            axes.plot(
+                points.counts[order], points.general[order], "--", color="0.25", linewidth=1, label="a typical word"
+            )
         for chosen, colour, marker, label in (
             (~points.moved, _GREY, ".", "other words"),
-            (points.moved, _RED, "^", "moved"),
+            (points.moved, _RED, "^", ranking.terms.moved),
         ):
             if chosen.any():
                 x, y = points.counts[chosen], points.drift[chosen]
@@ -111,7 +113,7 @@ def drift_and_noise(ranking: Ranking, form: str) -> bytes:
         axes.set(xscale="log", xlabel="uses in the era with fewer", ylabel="drift", ylim=(0, None))
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter(ticker.NullFormatter())
-        axes.set_title("Drift against frequency, " + " → ".join(ranking.eras))
+        axes.set_title("Drift against frequency, " + ranking.terms.link.join(ranking.eras))
         if len(points.counts):
             axes.legend(loc="upper right")
     return image.getvalue()
@@ -166,11 +168,11 @@ def trajectory(course: Trajectory, form: str) -> bytes:
         rates.set(title=f"{course.word}: frequency", ylabel="per million", ylim=(0, None))
 
         places = np.arange(1, len(eras))
-        drifts, bands = np.array([(step.drift, step.noise_band) for step in course.steps], float).T
+        drifts, bands = np.array([(step.drift, step.band) for step in course.steps], float).T
         colours = [_RED if step is course.largest_step else _GREY for step in course.steps]
         steps.bar(places, drifts, 0.6, color=colours, label="step")
         if np.isfinite(bands).any():
-            steps.hlines(bands, places - 0.4, places + 0.4, "0.1", label="noise band")
+            steps.hlines(bands, places - 0.4, places + 0.4, "0.1", label="band")
         steps.plot(
             np.array(list(course.from_first.values()), float), "o-", color=_BLUE, markersize=3, label="from first"
         )

@@ -7,12 +7,13 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...engine.answers.change import Change
+from ...engine.answers.flags import SET_ASIDE
 from ...engine.answers.ranking import Ranking
 from ...engine.answers.word import WordInEra
 from ...engine.study.study import Study
 from ...engine.wording import plural, shown
 from ..formats import Grid
-from ..grids import changes_grid, senses_grid, shifts_grid
+from ..grids import changes_grid, ranking_grid, senses_grid, shifts_grid
 from ..text import printable
 from . import figures
 
@@ -20,23 +21,26 @@ _MOST, _LEAST = 15, 10
 
 
 def render_report(study: Study, suffix: str, start: str | None, end: str | None, passages: int) -> str:
-    ranking, least, watch = (
-        study.answers.ranking(start, end, **asked) for asked in ({}, {"least": True}, {"show": "watch"})
-    )
+    wanted = ({"hide": SET_ASIDE}, {"hide": SET_ASIDE, "least": True}, {"show": "watch"}, {})
+    ranking, least, watch, every = (study.answers.ranking(start, end, **asked) for asked in wanted)
+    terms = ranking.terms
     test = study.sign_test()
     sections = [
         {
             "title": title,
-            "grid": changes_grid(changes),
-            "words": [_word(study, c.word, start, end, passages) for c in changes if c.reason != "not in this study"],
+            "grid": ranking_grid(listed, top),
+            "words": [
+                _word(study, c.word, start, end, passages) for c in listed.top(top) if c.reason != "not in this study"
+            ],
         }
-        for title, changes in (
-            ("The words that moved most", list(ranking.top(_MOST))),
-            ("The words that moved least", list(least.top(_LEAST))),
-            ("The watch list", list(watch.top())),
+        for title, listed, top in (
+            (f"{terms.most} words", ranking, _MOST),
+            (f"{terms.least} words", least, _LEAST),
+            ("The watch list", watch, 0),
         )
-        if changes
+        if listed
     ]
+    aside = [change for change in every.top(_MOST + _LEAST) if set(change.flags) & set(SET_ASIDE)]
     eras = [[era.name, *(shown(size, ",") for size in era[1:])] for era in study.manifest.eras]
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -52,7 +56,8 @@ def render_report(study: Study, suffix: str, start: str | None, end: str | None,
         highlights=_highlights(study, ranking, least, watch) + ([f"Sign test: {test.summary}."] if test.tested else []),
         eras=Grid(["era", "documents", "tokens", "units"], eras).without_blank_columns(),
         sections=sections,
-        drift_figure=_embedded(figures.drift_and_noise(ranking, "svg")) if ranking and study.answers.has_counts else "",
+        aside=changes_grid(aside, terms) if aside else None,
+        drift_figure=_embedded(figures.drift_and_noise(every, "svg")) if ranking and study.answers.has_counts else "",
         test=test,
         shifts=shifts_grid(test),
         test_figure=_embedded(figures.sign_test(test, "svg")) if test.tested else "",
@@ -99,18 +104,21 @@ def _highlights(study: Study, ranking: Ranking, least: Ranking, watch: Ranking) 
     is_tested, moved = not ranking.verdicts["untested"], ranking.verdicts["moved"]
     top = [change for change in ranking.top(6) if change.verdict in ("moved", "untested")]
     sentences = []
+    verb, most = ("differ", "differs") if ranking.terms.are_groups else ("moved", "moved" if is_tested else "drifted")
     if is_tested:
         sentences.append(
-            f"Of {plural(ranking.covered, 'ranked word')}, {f'{moved:,}' if moved else 'none'} moved beyond the noise "
-            f"between {first} and {last}; {ranking.too_rare:,} more were too rare to rank."
+            f"Of {plural(ranking.covered, 'ranked word')}, {f'{moved:,}' if moved else 'none'} {verb} more than noise "
+            f"and the language around them between {first} and {last}; {ranking.too_rare:,} more were too rare to rank."
         )
+    if ranking.set_aside:
+        sentences.append(f"Set aside as names or quotations: {plural(ranking.set_aside, 'word')}.")
     sentences += ranking.notes
     if top:
         view = study.answers.word(top[0].word, first, last)
         then, now = (_company(view.eras[era], 5) for era in map(study.eras.index, (first, last)))
-        floor = "" if top[0].noise_floor is None else f", against a noise floor of {top[0].noise_floor:.2f}"
+        floor = "" if top[0].general_drift is None else f", against {top[0].general_drift:.2f} for a typical word"
         sentences.append(
-            f"“{view.word}” {'moved' if is_tested else 'drifted'} most (drift {top[0].drift:.2f}{floor}). "
+            f"“{view.word}” {most} most (drift {top[0].drift:.2f}{floor}). "
             f"In {first} its company was {then}; in {last} it is {now}."
         )
     if top[1:]:
@@ -118,7 +126,7 @@ def _highlights(study: Study, ranking: Ranking, least: Ranking, watch: Ranking) 
     if watch:
         by_verdict: dict[str, list[Change]] = {}
         for change in watch.top():
-            by_verdict.setdefault(change.verdict or "not ranked", []).append(change)
+            by_verdict.setdefault(ranking.terms.verdict(change.verdict or "not ranked"), []).append(change)
         parts = (f"{verdict}, {_quoted(changes)}" for verdict, changes in by_verdict.items())
         sentences.append(f"On the watch list: {'; '.join(parts)}.")
     if least:

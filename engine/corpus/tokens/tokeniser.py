@@ -18,7 +18,7 @@ from .spelling import MASKS, NAME, Speller
 
 LONGEST_TOKEN = 1000
 
-# Each word has three forms, numbered in a row, by how it is capitalised. Only guessing names tells these apart.
+# Each word has three forms, numbered in a row, by how it is capitalised. They are told apart only when asked.
 PLAIN, CAPITAL_WITHIN, CAPITAL_FIRST = 0, 1, 2
 FORMS = 3
 
@@ -40,8 +40,8 @@ def _word_pattern(recipe: Recipe) -> "regex.Pattern[str]":
 class Tokeniser(dict[str, int]):
     """Maps each chunk to its number, learning the ones that it has not met."""
 
-    def __init__(self, recipe: Recipe, spared: Collection[str]) -> None:
-        self._recipe, self._spared = recipe, spared
+    def __init__(self, recipe: Recipe, spared: Collection[str], tells_capitals: bool = False) -> None:
+        self._tells_capitals, self._spared = tells_capitals or recipe.guess_names, spared
         self._pattern, self._speller = _word_pattern(recipe), Speller(recipe)
         self._masker, self._names = Masker(recipe, self._speller), set(map(self._speller.respelled, recipe.mask_names))
         self._words: dict[str, int] = {}
@@ -94,7 +94,7 @@ class Tokeniser(dict[str, int]):
             return number
         word = self._speller.of_token(form)
         number = FORMS * self._words.setdefault(word, len(self._words))
-        if self._recipe.guess_names and form[0].isupper() and word not in self._spared and not _is_pronoun(form):
+        if self._tells_capitals and form[0].isupper() and word not in self._spared and not _is_pronoun(form):
             return number + (CAPITAL_FIRST if quoted else CAPITAL_WITHIN)
         return number
 

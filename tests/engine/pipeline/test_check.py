@@ -19,6 +19,7 @@ def test_check_finds_planted_shifts_and_raises_no_alarm_without_them(home, run):
     assert result["unchanged"]["p_below_05"] < 0.1
     assert result["found"] >= result["planted"] / 2 > 5
     assert result["false_alarms"] <= 2
+    assert result["in_real_eras"]["found"] >= result["in_real_eras"]["planted"] / 2 > 5
     assert result["arrivals"]["average_precision"] > 0.6 and result["arrivals"]["year_within_three"] > 0.75
     assert "50% of uses replaced" in run("check", "flat").out
 

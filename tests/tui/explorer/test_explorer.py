@@ -15,7 +15,14 @@ from semdrift_tui.engine.study.opening import first_move
 from semdrift_tui.tui.explorer import studies
 from semdrift_tui.tui.explorer.app import Explorer
 
-NAMES = {"/": "slash", ":": "colon", "?": "question_mark", "[": "left_square_bracket", "]": "right_square_bracket"}
+NAMES = {
+    "/": "slash",
+    ":": "colon",
+    "!": "exclamation_mark",
+    "?": "question_mark",
+    "[": "left_square_bracket",
+    "]": "right_square_bracket",
+}
 
 
 class User:
@@ -88,7 +95,9 @@ async def test_a_page_scrolls_by_every_key_of_a_burst(study):
     async with exploring(study, (60, 15)) as user:
         lines = [line[:50] for line in (await user.press("?")).splitlines()]
         assert (await user.burst("escape", "?", "j", "down", "j", "j", "k")).splitlines()[1][:50] == lines[4]
-        assert "Model card: the" in await user.burst("g", "ctrl+f")
+        pages = [await user.burst("g", *["ctrl+f"] * count) for count in range(4)]
+        assert len(set(pages)) == 4
+        await user.burst("g", *["ctrl+f"] * ["Model card: the" in page for page in pages].index(True))
         assert "mislead" not in user.screen and "mislead" in await user.press("l")
 
 
@@ -103,7 +112,7 @@ async def test_a_menu_marks_its_choice_without_colour(study):
 async def test_the_neighbours_follow_the_rankings_and_one_key_gives_the_sentences(study):
     second = study.answers.ranking()[1].word
     async with exploring(study) as user:
-        assert "83 words ranked" in user.screen and "Moved: it drifted beyond the noise band" in user.screen
+        assert "83 words ranked" in user.screen and "Moved: its use changed" in user.screen
         assert f"─ {second} " in await user.press("j")
         shown = await user.press("p")
         assert f"Passages: {second}" in shown and "writer-2-" in shown
@@ -122,7 +131,7 @@ async def test_rankings_sort_filter_and_list(study):
         assert "not in this study" in await user.press("G")
         assert "blog" in await user.press("right")
         assert "thou" in await user.press("right")
-        assert "moved · 1/" in await user.press("right", "right", "v")
+        assert "moved · 1/" in await user.press("right", "right", "right", "v")
         assert "middle → late" in await user.press("e", "down", "enter", "enter")
 
 
@@ -366,7 +375,14 @@ async def test_a_click_on_the_last_line_takes_effect_before_the_keys_that_follow
         assert "Passages: harp" in await user.burst(user.place_of("Search  p"), *"harp", "enter", "p")
 
 
-KEYS = [*"1234567u+-N/rptewnaicbofvmjkhlgG[]?yTs:", "ctrl+p", "tab", "pagedown", "backspace", *["enter", "escape"] * 4]
+KEYS = [
+    *"xd!1234567u+-N/rptewnaicbofvmjkhlgG[]?yTs:",
+    "ctrl+p",
+    "tab",
+    "pagedown",
+    "backspace",
+    *["enter", "escape"] * 4,
+]
 
 
 @pytest.mark.parametrize("kind", ["study", "odd", "removed"])
@@ -415,3 +431,19 @@ async def test_an_older_study_gets_its_senses_and_timeline_in_the_background():
         await user.press("r", "left")
         assert "1980" in await user.until("have a clear turn")
         assert "Senses: " in await user.press("enter")
+
+
+async def test_names_are_set_aside_until_asked_for_and_their_evidence_is_a_key_away(home):
+    rows = [
+        row | {"text": row["text"].replace("cloud", "Cloud") if row["year"] > 1979 else row["text"]}
+        for row in documents()
+    ]
+    async with exploring(build(write_table(home / "a.csv", rows), eras="every:40", settings=QUICK)) as user:
+        assert "Set aside as names or quotations: 1" in user.screen and "1/82" in user.screen
+        assert "! name" in await user.press("x", "f", *"cloud", "enter")
+        assert (
+            "a capital in 100% of its mid-sentence uses" in await user.press("exclamation_mark")
+            and "«Cloud»" in user.screen
+        )
+        assert "excess  2nd" in await user.press("escape", "d")
+        assert "Press u for its senses" in await user.press(*"/blog", "enter")

@@ -57,7 +57,12 @@ def test_every_table_is_the_same_as_csv_and_json(study, home, run, table):
         json.loads((home / "a.json").read_text()),
         pd.read_csv("a.csv", dtype={"date": str}),
     )
-    expected = pd.DataFrame(rows).replace("", None).astype(object)
+    expected = (
+        pd.DataFrame(rows)
+        .map(lambda cell: "; ".join(cell) if isinstance(cell, list) else cell)
+        .replace("", None)
+        .astype(object)
+    )
     pd.testing.assert_frame_equal(sheet.astype(object).fillna("–"), expected.fillna("–"), check_dtype=False)
     first = FIRST_ROWS[table](study)
     assert {key: rows[0][key] for key in first} == first

@@ -34,13 +34,17 @@ class Pane(LineView, can_focus=True):
         self.work = SlowWork(self)
         self._progress = self._failure = ""
 
+    @classmethod
+    def title_for(cls, study: Study) -> str:
+        return cls.SPEC.title
+
     @property
     def is_current(self) -> bool:
         return self.place.pane == self.SPEC.name
 
     @property
     def view(self) -> WordView:
-        return _view(self.study, self.place.word, self.place.start, self.place.end)
+        return _view(self.study, self.place.word, self.place.start, self.place.end, self.study.answers.has_flags)
 
     def show(self, place: Place, watched: list[str], notes: dict[str, str]) -> None:
         if (place, watched, notes) == (self.place, self.watched, self.notes):
@@ -93,5 +97,5 @@ class Pane(LineView, can_focus=True):
 
 
 @lru_cache(maxsize=16)
-def _view(study: Study, word: str, start: str, end: str) -> WordView:
+def _view(study: Study, word: str, start: str, end: str, _has_flags: bool) -> WordView:
     return study.answers.word(word, start, end)

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from ....engine.answers.flags import SET_ASIDE
 from ....engine.answers.plain import Row
 from ....engine.answers.ranking import LISTS, MEASURES
 from ....engine.measures.noise import VERDICTS
@@ -23,10 +24,11 @@ from .pane import Pane
 from .spec import Beside, Column, PaneSpec, Slot
 from .word_lists import WORD, RankedList, TurnList, WordList
 
-_LISTS = (*LISTS, "turns")
+_TURN_LISTS = {"unranked": "Too rare to rank, but with a turn", "turns": "Words by the strength of their turn"}
+_LISTS = (*LISTS, *_TURN_LISTS)
 
 
-class TimelinePrepared(Message):
+class Prepared(Message):
     pass
 
 
@@ -39,13 +41,16 @@ class _Asked:
     show: str = "ranked"
     verdict: str = ""
     filter: str = ""  # as typed: some of the word, and the fewest uses as in >100
+    shows_all: bool = False  # names and quotations too
+    shows_figures: bool = False
 
     def filters(self) -> dict[str, Any]:
         containing, min_count = self.filter, 0
         if fewest := re.search(r">=?\s*(\d{0,9})", self.filter):
             containing = self.filter.replace(fewest[0], "")
             min_count = int(fewest[1] or 0)
-        return {"containing": containing.strip(), "min_count": min_count}
+        hide = () if self.shows_all or self.show == "watch" else SET_ASIDE
+        return {"containing": containing.strip(), "min_count": min_count, "hide": hide}
 
     def options(self) -> dict[str, Any]:
         return {"by": self.by, "least": self.least, "show": self.show, "verdict": self.verdict} | self.filters()
@@ -61,9 +66,11 @@ class RankingsPane(Pane, Listing):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", tooltip="Open the word's neighbours"),
-        Binding("b", "by", "By", tooltip="Rank by excess, drift or second-order change"),
-        Binding("o", "order", "Order", tooltip="Most or least moved first"),
-        Binding("right,l", "list(1)", "List", tooltip="Next list: ranked, watched, arrived, vanished, turns"),
+        Binding("d", "figures", "Figures", tooltip="Show the figures, or what happened in words"),
+        Binding("x", "set_aside", "Names", show=False, tooltip="Show names and quotations, or set them aside"),
+        Binding("b", "by", "By", show=False, tooltip="Rank by excess, drift or second-order change"),
+        Binding("o", "order", "Order", show=False, tooltip="Most or least moved first"),
+        Binding("right,l", "list(1)", "List", tooltip="Next list: ranked, watched, arrived, vanished, rare, turns"),
         Binding("left,h", "list(-1)", "Previous list", show=False),
         Binding("f", "filter", "Filter", tooltip="Filter by text, and by uses as in >100"),
         Binding("v", "verdict", "Verdict", show=False, tooltip="Filter by verdict"),
@@ -78,13 +85,13 @@ class RankingsPane(Pane, Listing):
     @property
     def shown(self) -> WordList | None:
         """None while the timeline is being made."""
-        answers, place = self.study.answers, self.place
-        if self._list is None and self._asked.show != "turns":
-            self._list = RankedList(
-                answers.ranking(place.start, place.end, **self._asked.options()), answers.has_control
-            )
+        answers, place, asked = self.study.answers, self.place, self._asked
+        if self._list is None and asked.show not in _TURN_LISTS:
+            ranking = answers.ranking(place.start, place.end, **asked.options())
+            self._list = RankedList(ranking, has_control=answers.has_control, shows_figures=asked.shows_figures)
         elif self._list is None and (answers.has_timeline or not answers.has_text):  # with no text, it says why not
-            self._list = TurnList(answers.timeline(**self._asked.filters()))
+            unranked_in = (place.start, place.end) if asked.show == "unranked" else None
+            self._list = TurnList(answers.timeline(unranked_in=unranked_in, **asked.filters()), _TURN_LISTS[asked.show])
         return self._list
 
     def place_changed(self, before: Place) -> None:
@@ -99,20 +106,34 @@ class RankingsPane(Pane, Listing):
         self._list = None
         self.cursor = 0
         self.redraw()
-        answers = self.study.answers
-        if self._asked.show == "turns" and answers.has_text and not answers.has_timeline and not self._is_preparing:
-            self._is_preparing = True
-            self.work.start("Finding every word's turn", self._prepare)
+        self._prepare_what_is_lacking()
         if self.is_current:
             self.action_move(0)
 
-    def _prepare(self, monitor: Monitor) -> TimelinePrepared:
-        self.study.answers.prepare_timeline(monitor)
-        return TimelinePrepared()
+    def on_mount(self) -> None:
+        self.set_timer(0.1, self._prepare_what_is_lacking)  # after the first frame
 
-    def on_timeline_prepared(self) -> None:
-        if self._asked.show == "turns":
-            self._ask_for()
+    def _prepare_what_is_lacking(self) -> None:
+        answers = self.study.answers
+        lacks_timeline = self._asked.show in _TURN_LISTS and answers.has_text and not answers.has_timeline
+        if self._is_preparing or (answers.has_flags and not lacks_timeline):
+            return
+        prepare = answers.prepare_timeline if answers.has_flags else answers.prepare_flags
+
+        def job(monitor: Monitor) -> Prepared:
+            prepare(monitor)
+            return Prepared()
+
+        self._is_preparing = True
+        self.work.start("Reading the text", job)
+
+    def on_prepared(self) -> None:
+        self._is_preparing = False
+        self._list = None
+        self._prepare_what_is_lacking()
+        self.redraw()
+        if self.is_current:
+            self.action_move(0)
 
     def on_work_failed(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self._is_preparing = False
@@ -123,10 +144,12 @@ class RankingsPane(Pane, Listing):
     def header(self, width: int) -> list[Line]:
         if (shown := self.shown) is None:
             waiting = "Every word's senses are being read, once. Carry on meanwhile."
-            return [self.rule(TurnList.title, "", width), *paragraph(waiting, width, "faint")]
+            return [self.rule(_TURN_LISTS[self._asked.show], "", width), *paragraph(waiting, width, "faint")]
         filters = " ".join(filter(None, [self._asked.filter, self._asked.verdict]))
         position = f"{self.cursor + 1:,}/{len(shown):,}" if shown else "none"
-        lines = [self.rule(shown.title, f"{filters} · {position}" if filters else position, width)]
+        lines = [
+            self.rule(f"{self.study.name}: {shown.title}", f"{filters} · {position}" if filters else position, width)
+        ]
         if not shown:
             is_unwatched = self._asked.show == "watch" and not filters
             return lines + paragraph(
@@ -135,7 +158,14 @@ class RankingsPane(Pane, Listing):
         return lines + [[(f"  {'word':<{WORD}}", "faint"), *line] for line in shown.heading(width - WORD - 2)]
 
     def footer(self, width: int) -> list[Line]:
-        return [] if self.shown is None else self.shown.footer(width)[: 2 if self.size.height < 16 else 3]
+        if self.shown is None:
+            return []
+        summary, *notes = self.shown.footer(width)
+        if self.shown.set_aside:
+            notes.append(
+                [(f" Set aside as names or quotations: {self.shown.set_aside:,}. x shows them, ! says why", "faint")]
+            )
+        return [summary, *notes[: 2 if self.size.height < 16 else 4]]
 
     def row(self, index: int, width: int) -> Line:
         assert self.shown
@@ -151,15 +181,22 @@ class RankingsPane(Pane, Listing):
 
     def action_choose(self) -> None:
         if self.shown:
-            self.go(pane="senses" if self._asked.show == "turns" else "word", word=self.shown.word(self.cursor))
+            self.go(pane="senses" if self._asked.show in _TURN_LISTS else "word", word=self.shown.word(self.cursor))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._asked.show != "turns" or action not in ("by", "order", "verdict")
+        return self._asked.show not in _TURN_LISTS or action not in ("by", "order", "verdict", "figures")
 
     def action_by(self) -> None:
         has_excess = self.study.answers.has_control and not self._asked.least
         choices = tuple(name for name in MEASURES if has_excess or name != "excess")
         self._ask_for(by=_after(self._asked.by if self._asked.by in choices else choices[0], choices))
+
+    def action_figures(self) -> None:
+        self._asked, self._list = replace(self._asked, shows_figures=not self._asked.shows_figures), None
+        self.redraw()
+
+    def action_set_aside(self) -> None:
+        self._ask_for(shows_all=not self._asked.shows_all)
 
     def action_order(self) -> None:
         self._ask_for(least=not self._asked.least)

@@ -50,7 +50,6 @@ class PaneSpec:
         """The name of the pane whose tab is lit while this one has the keys."""
         return self.part_of or self.name
 
-    @property
-    def label(self) -> str:
+    def label(self, title: str) -> str:
         digits = [key for key in self.keys.split(",") if key.isdigit()]
-        return " ".join([*digits, self.title])
+        return " ".join([*digits, title])

@@ -1,5 +1,6 @@
 """A word's frequency and drift through the eras, and a map of its path among its neighbours."""
 
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -8,6 +9,7 @@ from ....engine.answers.plain import Row
 from ....engine.answers.trajectory import Trajectory
 from ....engine.study.study import Study
 from ....engine.wording import shown
+from ....errors import SemdriftError
 from ...text import cells, fit
 from ..messages import Ask
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
@@ -37,6 +39,12 @@ class TrajectoryPane(Pane, Steerable):
         self._era = len(study.eras) - 1
         self._window = EraWindow()
 
+    @classmethod
+    def title_for(cls, study: Study) -> str:
+        with suppress(SemdriftError):  # the pane will name a damaged file
+            return study.answers.terms.trajectory
+        return cls.SPEC.title
+
     def on_mount(self) -> None:
         self.set_timer(0.1, lambda: self.run_worker(load_library, thread=True))  # after the first frame
 
@@ -45,11 +53,15 @@ class TrajectoryPane(Pane, Steerable):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
-            return [self.rule("Trajectory", "", width)]
+            return [self.rule(self.title_for(self.study), "", width)]
         course = self.study.answers.trajectory(self.place.word)
         eras = self._visible_eras(height)
         aside = f"{len(eras)} of {len(self.study.eras)} eras ↑↓" if len(eras) < len(self.study.eras) else ""
-        lines = [self.rule(f"Trajectory: {course.word}", aside, width), *self._table(course, eras, width), []]
+        lines = [
+            self.rule(f"{self.title_for(self.study)}: {course.word}", aside, width),
+            *self._table(course, eras, width),
+            [],
+        ]
         room, half = height - len(lines) - 1, width // 2
         if room < 4 or half < 16:
             return lines
@@ -84,7 +96,12 @@ class TrajectoryPane(Pane, Steerable):
                 line.append((f"  {lack}", "faint"))
             elif step and step.drift is not None:
                 line += [(f"  {short(step.drift)} ", ""), *drift_bar(step, bar, scale)]
-                line.append((f" {step.verdict or 'unranked':<8}", VERDICT_ROLES[step.verdict or "untested"]))
+                line.append(
+                    (
+                        f" {self.study.answers.terms.verdict(step.verdict or 'unranked'):<8}",
+                        VERDICT_ROLES[step.verdict or "untested"],
+                    )
+                )
                 if step is course.largest_step and len(course.steps) > 1:
                     line.append((" ◀ largest", "accent"))
             lines.append(line)

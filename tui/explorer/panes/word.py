@@ -9,13 +9,15 @@ from ....engine.answers.plain import Row
 from ....engine.answers.word import Neighbour
 from ....engine.study.study import Study
 from ....engine.wording import plural, shown
-from ...grids import MARKS, mark, with_spread
+from ...grids import mark, quoted, with_spread
 from ...text import cells, fit
+from ..overlays import Overlay
 from ..place import Place
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.era_window import EraWindow
 from ..widgets.lines import Line, abreast, between, highlighted, paragraph
 from ..widgets.listing import Steerable
+from ..widgets.page import BLANK, PROSE, Page
 from .pane import Pane
 from .spec import Beside, Column, PaneSpec, Slot
 
@@ -38,6 +40,9 @@ class WordPane(Pane, Steerable):
         Binding("m", "meet", "Where they meet", tooltip="Passages that hold the word and the chosen neighbour"),
         Binding("right,l", "era(1)", "Next era", show=False),
         Binding("left,h", "era(-1)", "Previous era", show=False),
+    ]
+    STUDY_BINDINGS: ClassVar[list[Binding]] = [
+        Binding("exclamation_mark", "evidence", "Flags", show=False, tooltip="The evidence for the word's flags"),
     ]
 
     def __init__(self, study: Study) -> None:
@@ -66,12 +71,15 @@ class WordPane(Pane, Steerable):
         view = self.view
         self._eras = self._window.visible(len(view.eras), width // _NARROWEST, self._era)
         self._column_width = min(_WIDEST, width // len(self._eras))
-        aside = f"{view.change.start} → {view.change.end}"
+        aside = f"{view.change.start}{self.study.answers.terms.link}{view.change.end}"
         if len(self._eras) < len(view.eras):
             aside += f" · {len(self._eras)} of {len(view.eras)} eras ←→"
         title = f"{view.word} ★" if view.word in self.watched else view.word
+        title += f" ({', '.join(view.flags)})" if view.flags else ""
         lines = [self.rule(title, aside, width), self._measures(width)]
-        lines += paragraph(view.meaning, width, VERDICT_ROLES.get(view.change.verdict or "", "faint"))[:2]
+        has_senses = view.change.verdict is None and not self.study.answers.why_no_senses(view.word)
+        meaning = f"{view.meaning} Press u for its senses." if has_senses else view.meaning
+        lines += paragraph(meaning, width, VERDICT_ROLES.get(view.change.verdict or "", "faint"))[:2]
         longest = max(len(era.neighbours) for era in view.eras)
         spare = height - len(lines) - longest - _TRIMMINGS
         is_roomy = spare >= 0
@@ -91,10 +99,10 @@ class WordPane(Pane, Steerable):
         if change.drift is None:
             span = f" drift {view.drift:.2f} from {' to '.join(view.drift_eras)}" if view.drift is not None else ""
             return [(span, "")]
-        figures = [f"noise to {change.noise_band:.2f}"] if change.noise_band is not None else []
+        figures = [f"band to {change.band:.2f}"] if change.band is not None else []
         if change.verdict:
             figures.append(f"2nd order {with_spread(change.second_order, change.second_order_spread, '.2f')}")
-        scale = max(1, change.drift, change.noise_band or 0)
+        scale = max(1, change.drift, change.band or 0)
         bar = drift_bar(change, max(0, min(30, width - 58)), scale)
         return [
             (f" drift {with_spread(change.drift, change.drift_spread, '.2f')} ", "strong"),
@@ -162,7 +170,9 @@ class WordPane(Pane, Steerable):
             figures.append("runs")
         if self._column_width >= _WITH_COUNTS:
             figures.append("uses")
-        return between([(f" {MARKS}", "faint")], [(f"figures: {', '.join(figures)} ", "faint")], width)
+        return between(
+            [(f" {self.study.answers.terms.marks}", "faint")], [(f"figures: {', '.join(figures)} ", "faint")], width
+        )
 
     def action_move(self, rows: int) -> None:
         count = len(self.view.eras[self._era].neighbours) if self.place.word else 0
@@ -176,6 +186,17 @@ class WordPane(Pane, Steerable):
     def action_choose(self) -> None:
         if neighbour := self.chosen:
             self.go(word=neighbour.word)
+
+    def action_evidence(self) -> None:
+        if not self.place.word:
+            return
+        view, content = self.view, []
+        for found in view.evidence:
+            example = [(quoted(found.passage, reach=200), PROSE)] if found.passage else []
+            content += [(found.flag, "title"), (found.text, PROSE), *example, BLANK]
+        others = [warning for warning in view.warnings if warning not in (found.text for found in view.evidence)]
+        content += [(text, PROSE) for text in others]
+        self.app.push_screen(Overlay(Page(f"Flags: {view.word}", content or [("It has no flag or warning.", PROSE)])))
 
     def action_meet(self) -> None:
         if neighbour := self.chosen:

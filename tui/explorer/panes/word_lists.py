@@ -9,14 +9,15 @@ from ....engine.wording import chance, shown
 from ...grids import interval, turn_story, turns_strip
 from ...text import fit
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
-from ..widgets.lines import Line
+from ..widgets.lines import Line, length, paragraph
 
 WORD = 17  # cells
-_LEGENDS = ("▒ noise band  █ beyond", "▒ noise band")  # the first that fits
+_LEGENDS = ("▒ usual  █ beyond", "▒ usual")  # the first that fits
 
 
 class WordList(Protocol):
     title: str
+    set_aside: int
 
     def __len__(self) -> int: ...
     def word(self, index: int) -> str: ...
@@ -30,8 +31,9 @@ class WordList(Protocol):
 
 
 class RankedList:
-    def __init__(self, ranking: Ranking, has_control: bool) -> None:
+    def __init__(self, ranking: Ranking, *, has_control: bool, shows_figures: bool) -> None:
         self.ranking, self.title = ranking, ranking.title
+        self.set_aside, self._shows_figures = ranking.set_aside, shows_figures
         self._scale, self._has_control = ranking.largest_drift, has_control
         self._is_of_counts = ranking.options.show in ("arrived", "vanished")
 
@@ -44,8 +46,10 @@ class RankedList:
     def heading(self, width: int) -> list[Line]:
         if self._is_of_counts:
             return [[(f"{'uses then':>10}{'uses now':>10}", "faint")]]
-        bar = _bar_width(width)
+        bar = self._bar_width(width)
         legend = next((text for text in _LEGENDS if len(text) <= bar and self._has_control), "")
+        if not self._shows_figures:
+            return [[(f" {fit(legend, bar)} verdict  neighbours{self.ranking.terms.link}neighbours", "faint")]]
         return [[(f"drift {fit(legend, bar)} excess  2nd      q  verdict {'uses':>9}", "faint")]]
 
     def row(self, index: int, width: int) -> Line:
@@ -55,30 +59,46 @@ class RankedList:
         drift = (f" {short(change.drift)} ", "")
         if change.verdict is None:
             return [drift, (change.reason, "faint")]
+        bar = drift_bar(change, self._bar_width(width), self._scale)
+        verdict = (f"{self.ranking.terms.verdict(change.verdict):<8}", VERDICT_ROLES[change.verdict])
+        if not self._shows_figures:
+            return [
+                (" ", ""),
+                *bar,
+                (" ", ""),
+                verdict,
+                *_flagged(self.ranking.story(index), change.flags, width - length(bar) - 10),
+            ]
         return [
             drift,
-            *drift_bar(change, _bar_width(width), self._scale),
+            *bar,
             (f" {shown(change.excess, '+.2f'):>6} {short(change.second_order)} {chance(change.q):>6}  ", ""),
-            (f"{change.verdict:<8}", VERDICT_ROLES[change.verdict]),
+            verdict,
             ("" if change.count_from is None else f"{change.count_from:>6}→{change.count_to}", "faint"),
         ]
 
     def footer(self, width: int) -> list[Line]:
-        return [[(f" {self.ranking.summary}", "faint")], *([(f" {note}", "warning")] for note in self.ranking.notes)]
+        notes = [line for note in self.ranking.notes for line in paragraph(note, width, "warning")]
+        return [[(f" {self.ranking.summary}", "faint")], *notes]
 
     def rows(self) -> list[Row]:
         return self.ranking.rows()
 
+    def _bar_width(self, width: int) -> int:
+        if not self._shows_figures:
+            return max(0, min(20, width // 6))
+        return max(0, min(30, width - (49 if width >= 58 else 35)))
 
-def _bar_width(width: int) -> int:
-    return max(0, min(30, width - (49 if width >= 58 else 35)))
+
+def _flagged(story: str, flags: tuple[str, ...], width: int) -> Line:
+    """The flags keep their room, and the story gives way."""
+    note = f" ! {', '.join(flags)}" if flags else ""
+    return [(" " + fit(story, max(0, width - len(note) - 1)).rstrip(), ""), (note, "warning")]
 
 
 class TurnList:
-    title = "Words by the strength of their turn"
-
-    def __init__(self, turns: Turns) -> None:
-        self._turns = turns
+    def __init__(self, turns: Turns, title: str) -> None:
+        self._turns, self.title, self.set_aside = turns, title, turns.set_aside
 
     def __len__(self) -> int:
         return len(self._turns)
@@ -96,8 +116,8 @@ class TurnList:
         within = fit(interval(turn.when), 9) if turn.when.year is not None else ""
         return [
             (f" {fit(turn.when.best, 15 - len(within) - 1)} ", ""),
-            (f"{within} {chance(turn.q):>6}  ", "faint"),
-            (turn_story(turn), ""),
+            (f"{within} {chance(turn.q):>6} ", "faint"),
+            *_flagged(turn_story(turn), turn.flags, width - 24),
         ]
 
     def footer(self, width: int) -> list[Line]:

@@ -14,13 +14,13 @@ def short(value: float | None) -> str:
 
 
 def drift_bar(change: Change, width: int, scale: float) -> Line:
-    """▒ is drift inside the noise band, █ is drift beyond it, and ░ is the rest of the band."""
+    """▒ is drift inside the band, █ is drift beyond it, and ░ is the rest of the band."""
     if change.drift is None:
         return [(" " * width, "")]
-    drift, band = (min(width, round(value / scale * width)) for value in (change.drift, change.noise_band or 0))
-    if change.noise_band is None:
+    drift, band = (min(width, round(value / scale * width)) for value in (change.drift, change.band or 0))
+    if change.band is None:
         return [(fit("━" * drift, width), "faint")]
-    if change.drift > change.noise_band:  # however little, it shows
+    if change.drift > change.band:  # however little, it shows
         band = min(band, width - 1)
         drift = max(drift, band + 1)
     inside = "▒" * min(drift, band) + "░" * (band - drift)
