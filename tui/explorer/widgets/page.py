@@ -67,6 +67,20 @@ class Page(ScrollView, can_focus=True):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "pan" or self.max_scroll_x > 0
 
+    # Textual would wait for the next frame, and so lose or undo the keys that follow in a burst.
+
+    def action_page_down(self) -> None:
+        self.scroll_page_down(animate=False)
+
+    def action_page_up(self) -> None:
+        self.scroll_page_up(animate=False)
+
+    def action_scroll_home(self) -> None:
+        self.scroll_home(animate=False, immediate=True)
+
+    def action_scroll_end(self) -> None:
+        self.scroll_end(animate=False, immediate=True, x_axis=False)
+
     def action_pan(self, columns: int) -> None:
         self.scroll_relative(x=columns, animate=False)
 
