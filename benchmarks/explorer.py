@@ -35,6 +35,7 @@ class Bare(App):
 Bare().run()
 """
 QUIET = 0.12  # seconds with no output, after which an answer counts as complete
+FRAME = 0.015  # seconds with no output, after which a frame counts as complete
 DOWN, PAGE_DOWN, RIGHT, CLEAR, BACKSPACE = "\x1b[B", "\x1b[6~", "\x1b[C", "\x15", "\x7f"
 
 
@@ -50,14 +51,16 @@ class Terminal:
             seen += os.read(self._master, 1 << 16)
         self.start = time.perf_counter() - began
 
-    def send(self, key: str, quiet: float = QUIET) -> tuple[float, int]:
-        """The milliseconds to the answer's last byte, and its bytes."""
+    def send(self, key: str, quiet: float = QUIET) -> tuple[float, float, int]:
+        """The milliseconds to the answer's first frame, and to its last byte, which may be slow work's; and its bytes."""
         began = last = time.perf_counter()
         os.write(self._master, key.encode())
-        size = 0
+        size, first = 0, None
         while select.select([self._master], [], [], quiet)[0]:
+            if size and first is None and time.perf_counter() - last > FRAME:
+                first = last
             size, last = size + len(os.read(self._master, 1 << 16)), time.perf_counter()
-        return 1000 * (last - began), size
+        return 1000 * ((first or last) - began), 1000 * (last - began), size
 
     def close(self) -> None:
         self.process.kill()
@@ -74,7 +77,8 @@ def first_frame(*command: str) -> float:
 def keys(study: Study, width: int, height: int) -> None:
     terminal = Terminal([*COMMAND, study.name], width, height)
     words = [change.word for change in study.answers.ranking().top(8)]
-    terminal.send("", 1)
+    common = study.search("")[0].word
+    terminal.send("", 2)
     scripts = {
         "scroll": ["r", *[DOWN] * 20, *[PAGE_DOWN] * 20],
         "re-sort": [*"bbbo" * 5],
@@ -82,15 +86,20 @@ def keys(study: Study, width: int, height: int) -> None:
         "word": [CLEAR, *words[0], "\r", *[DOWN, "\r"] * 20],
         "passages": [*["r", DOWN, "p", RIGHT, PAGE_DOWN] * 10],
         "trajectory": [*["r", DOWN, "t"] * 10],
+        "senses": [*["r", DOWN, "u", DOWN] * 10],
+        "tagging": ["u", "#", *"121212", *"z" * 6, BACKSPACE],
+        "commonest": ["/", CLEAR, *common, "\r", "u", "p", DOWN, *"oooooo", "t"],
+        "queries": ["/", CLEAR, *f"{common} {words[0][0]}*|{words[1]}", "\r", "p", "u", "t", "r"],
         "tabs": ["\t"] * 24,
         "pages": ["r", *["?", DOWN, DOWN, PAGE_DOWN, BACKSPACE] * 6],
         "menus": [*["e", DOWN, DOWN, BACKSPACE] * 6],
     }
     answers = {name: np.array([terminal.send(key) for key in script]) for name, script in scripts.items()}
-    times = ", ".join(f"{name} {np.percentile(found[:, 0], 95):.0f}" for name, found in answers.items())
+    slowest = {name: np.percentile(found[:, :2], 95, axis=0) for name, found in answers.items()}
+    times = ", ".join(f"{name} {first:.0f}/{last:.0f}" for name, (first, last) in slowest.items())
     memory = terminal.process.memory_info()
-    print(f"{width}×{height}, ms from key to last byte, 95th percentile: {times}")
-    print(f"  median {np.median(np.vstack(list(answers.values()))[:, 1]) / 1000:.1f} kB a key;", end=" ")
+    print(f"{width}×{height}, ms from key to first frame/last byte, 95th percentile: {times}")
+    print(f"  median {np.median(np.vstack(list(answers.values()))[:, 2]) / 1000:.1f} kB a key;", end=" ")
     print(
         f"{terminal.send('', 2)[1]} bytes while idle; {(memory.rss - memory.shared) / 1e6:.0f} MB besides mapped files"
     )

@@ -13,6 +13,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from semdrift_tui import Study, open_study
+from semdrift_tui.engine.answers.choices import Choices
+from semdrift_tui.engine.answers.sorting import Sorting
 from semdrift_tui.engine.stages.shelf import Shelf
 from semdrift_tui.engine.stages.text import Text
 from semdrift_tui.engine.stages.uses import Uses, uses_at
@@ -54,15 +56,34 @@ def ambiguous_lemmas(study: Study) -> Iterator[tuple[str, Uses, np.ndarray]]:
             yield lemma, uses_at(shelf, {era: positions[eras == era] for (era,) in shelf.each_era()}), tags
 
 
+def balanced_accuracy(study: Study, lemma: str, uses: Uses, tags: np.ndarray, random: np.random.Generator) -> float:
+    """Five random uses of each sense are tagged, and the rest are judged."""
+    senses, worked = np.unique(tags), study.answers.worked(lemma)
+    given = np.concatenate([random.choice(np.flatnonzero(tags == sense), 5, replace=False) for sense in senses])
+    taught = {uses.at(use): str(tags[use]) for use in given}
+    sorting = Sorting(worked.found.shelf, worked.sample, Choices(), taught)
+    rest = np.setdiff1d(np.arange(uses.size), given)
+    guesses = np.array([sorting.name_of(sense) for sense in sorting.sort(uses.take(rest))[0]])
+    return float(np.mean([np.mean(guesses[tags[rest] == sense] == str(sense)) for sense in senses]))
+
+
 def main() -> None:
-    study = open_study(sys.argv[1])
-    scores = [
-        adjusted_rand(study.answers.senses(lemma).sorting.sort(uses)[0], tags)
-        for lemma, uses, tags in ambiguous_lemmas(study)
-    ]
-    print(
-        f"{len(scores)} lemmas: adjusted Rand index {np.mean(scores):.3f} ± {np.std(scores) / len(scores) ** 0.5:.3f}"
+    study, random = open_study(sys.argv[1]), np.random.default_rng(0)
+    scores = np.array(
+        [
+            (
+                adjusted_rand(study.answers.worked(lemma).sorting.sort(uses)[0], tags),
+                np.mean([balanced_accuracy(study, lemma, uses, tags, random) for _ in range(5)]),
+                1 / len(set(tags)),
+            )
+            for lemma, uses, tags in ambiguous_lemmas(study)
+        ]
     )
+    print(f"{len(scores)} lemmas")
+    for name, own in zip(
+        ("Adjusted Rand index", "Five tags a sense: balanced accuracy", "Chance"), scores.T, strict=True
+    ):
+        print(f"{name}: {own.mean():.3f} ± {own.std() / len(own) ** 0.5:.3f}")
 
 
 if __name__ == "__main__":

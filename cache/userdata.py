@@ -56,6 +56,10 @@ def word_record(name: str, word_mark: str) -> UserFile:
     return UserFile(data_folder() / "studies" / f"{name}.words" / f"{word_mark}.json")
 
 
+def word_records(name: str) -> list[UserFile]:
+    return [UserFile(path) for path in sorted((data_folder() / "studies" / f"{name}.words").glob("*.json"))]
+
+
 def declarations() -> UserFile:
     return UserFile(data_folder() / "declarations.json")
 

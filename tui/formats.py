@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +38,26 @@ class Grid(NamedTuple):
     def without_blank_columns(self) -> "Grid":
         kept = [i for i in range(len(self.header)) if not i or any(row[i] not in ("", "–") for row in self.rows)]
         return Grid([self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
+
+
+def grid_of(rows: Sequence[dict[str, Any]]) -> Grid:
+    """For a table that has no layout of its own."""
+
+    def cell(value: Any) -> str:
+        if isinstance(value, list):
+            return ", ".join(map(str, value))
+        return "–" if value is None else f"{value:.3g}" if isinstance(value, float) and abs(value) < 100 else str(value)
+
+    header = [key.replace("_", " ") for key in rows[0]] if rows else []
+    return Grid(header, [list(map(cell, row.values())) for row in rows]).without_blank_columns()
+
+
+Part = str | Grid  # of a page: a paragraph or a table
+
+
+def lines_of(parts: Iterable[Part]) -> Iterator[str]:
+    for part in parts:
+        yield from ["", part] if isinstance(part, str) else ["", *part.lines()]
 
 
 def as_json(data: Any) -> str:

@@ -1,11 +1,15 @@
 """The model card: what data and settings made a study, in sentences fit for a methods section."""
 
+import re
+from pathlib import Path, PureWindowsPath
+
 from ..measures.change import SECOND_ORDER_NEIGHBOURS
 from ..measures.noise import ALPHA, BAND, GENERAL_BAND
 from ..measures.turning import WITHIN
 from ..plan.manifest import Manifest
+from ..plan.options import Options, with_paths
 from ..plan.recipe import named_recipe
-from ..plan.settings import private_lengths, values
+from ..plan.settings import as_list, private_lengths, values
 from ..stages.senses import MOST_READ
 from ..stages.shelf import Shelf
 from ..stages.space import Space
@@ -22,8 +26,9 @@ _PUBLISHED = (
     "year, the names and sizes of all authors or documents, and the corpus options, filters included. It holds no "
     "word without a vector and no phrase used only once. With --with-text it holds the whole text, masked words "
     "included, each document's details, and every setting in full.",
-    "Otherwise neither holds what was masked, the lists of names and patterns to mask or drop, your notes, or a path "
-    "outside the corpus's folder. Merged and respelled forms are settings, and are published.",
+    "Otherwise neither holds what was masked, the lists of names and patterns to mask or drop, or a path outside the "
+    "corpus's folder. Merged and respelled forms are settings, and are published, as filters are. Only a report on "
+    "chosen words or the watch list holds your notes on them, their tags' counts and the passages that you chose.",
 )
 
 
@@ -33,6 +38,7 @@ def model_card(shelf: Shelf, manifest: Manifest) -> dict[str, list[str]]:
         "Data": _data(shelf, manifest),
         "Embeddings": _embeddings(shelf, manifest),
         "Drift": _drift(shelf),
+        "The sign test": _sign_test(shelf) if manifest.plan.shifts else [],
         "Senses": _senses(shelf),
         "What is published": list(_PUBLISHED),
         "What can mislead": _caveats(shelf),
@@ -63,6 +69,7 @@ def _data(shelf: Shelf, manifest: Manifest) -> list[str]:
         credit,
         f"The corpus has {len(shelf.eras)} eras: {eras}. A unit is an author or work where one is named, else a "
         "document.",
+        f"Only documents with {'; '.join(where)} were kept." if (where := manifest.plan.source.reading.where) else "",
         f"Text was {'taken as tokenised' if recipe.tokens == 'given' else case}."
         + (f" Masked: {masked}." if masked else "")
         + (f" Skipped: {skipped}." if skipped else "")
@@ -75,17 +82,38 @@ def _embeddings(shelf: Shelf, manifest: Manifest) -> list[str]:
     versions = "Software: " + ", ".join(f"{package} {number}" for package, number in manifest.versions.items()) + "."
     if not shelf.has_counts:
         return [f"One set of {recipe.dimensions}-dimensional vectors per era was read from files.", versions]
-    model = f"FastText (n-grams of {recipe.min_n} to {recipe.max_n})" if recipe.model == "fasttext" else "word2vec"
+    fasttext = f"FastText model (Bojanowski et al. 2017), with n-grams of {recipe.min_n} to {recipe.max_n},"
+    model = fasttext if recipe.model == "fasttext" else "word2vec model (Mikolov et al. 2013)"
     usual = values(named_recipe(name))
     settings = values(recipe) | {key: f"a list of {length:,}" for key, length in _private(manifest).items()}
     changes = "; ".join(f"{key} = {_brief(value)}" for key, value in settings.items() if value != usual[key])
     return [
-        f"A skip-gram {model} model was trained on each era alone with the {recipe.trainer} trainer: "
+        f"A skip-gram {model} was trained on each era alone with the {recipe.trainer} trainer: "
         f"{recipe.dimensions} dimensions, window {recipe.window}, {recipe.negative} negatives, "
         f"{plural(recipe.epochs, 'epoch')}, subsampling at {recipe.sample:g}, and words with {recipe.min_count} or "
         f"more uses. Figures are means over {plural(recipe.runs, 'run')} from seed {recipe.seed}.",
         f"The recipe is '{name}'{f', with {changes}' if changes else ''}. {versions}",
     ]
+
+
+def repeating_options(manifest: Manifest) -> tuple[Options, dict[str, int]]:
+    """A study file that may be published, and the length of each private list that it leaves out."""
+    options, private = (
+        with_paths(manifest.plan.as_options(), lambda path: Path(path).name or "corpus"),
+        _private(manifest),
+    )
+    options["settings"] = {key: value for key, value in options["settings"].items() if key not in private}
+    if isinstance(options["eras"], list):
+        options["eras"] = [_placeless(era) if isinstance(era, dict) else era for era in options["eras"]]
+    return {key: value for key, value in options.items() if value}, private
+
+
+def _placeless(era: Options) -> Options:
+    def within_corpus(path: str) -> str:
+        return PureWindowsPath(path).name if re.search(r"^[~/\\]|^\w:|\.\.", path) else path
+
+    listed = {key: list(map(within_corpus, map(str, as_list(era[key])))) for key in era.keys() & {"source", "sources"}}
+    return era | listed
 
 
 def _private(manifest: Manifest) -> dict[str, int]:
@@ -106,9 +134,9 @@ def _drift(shelf: Shelf) -> list[str]:
         f"The noise floor is the drift of words of like frequency in {plural(recipe.controls, 'control')}, where the "
         "same text was dealt to the eras at random (Dubossarsky, Weinshall and Grossman 2017); its band ends "
         f"{BAND} standard deviations higher. A permutation test over units asks whether a word's contexts differ, "
-        "with Benjamini–Hochberg q. The general drift is that of typical words of like frequency between the real "
-        f"eras; its band ends {GENERAL_BAND} robust deviations higher. A word has moved if q ≤ {ALPHA} and its drift "
-        "is above both bands."
+        "with the q of Benjamini and Hochberg (1995). The general drift is that of typical words of like frequency "
+        f"between the real eras; its band ends {GENERAL_BAND} robust deviations higher. A word has moved if "
+        f"q ≤ {ALPHA} and its drift is above both bands."
     )
     return [
         f"Vectors were scaled to unit length{', mean-centred' if recipe.centre else ''} and rotated onto the "
@@ -117,6 +145,17 @@ def _drift(shelf: Shelf) -> list[str]:
         f"compares its cosines to its {SECOND_ORDER_NEIGHBOURS} nearest neighbours in each era."
         + (f" Ranked words have {recipe.rank_min_count} or more uses in {eras}." if shelf.has_counts else ""),
         noise if recipe.controls else "There is no control, so no word has a noise floor or a test.",
+    ]
+
+
+def _sign_test(shelf: Shelf) -> list[str]:
+    anchors = "that both eras have" if shelf.recipe.anchors == "shared" else "that each era has"
+    return [
+        "Each shift predicts that a word moves from one set of anchor words to another between two eras. Its pull in "
+        f"an era is its cosine to the mean of the new anchors less that to the old ones, using the anchors {anchors}. "
+        "Δ is the pull at the end less that at the start, averaged over runs. A hit is a Δ above 0, and it is firm if "
+        "Δ is over twice its deviation between runs. p is the one-sided binomial tail at ½. Foils, exploratory shifts "
+        "and those that cannot be tested are not counted.",
     ]
 
 
@@ -130,7 +169,10 @@ def _senses(shelf: Shelf) -> list[str]:
         "k-means, and like groups were merged. Senses are proposed by the machine unless they have a name.",
         "A word's turn is the year that best splits its mix of senses, by multinomial likelihood; its interval holds "
         f"the splits within {WITHIN} of the best, and its p comes from moving whole units in time. A share's 95% "
-        "interval is Wilson's, with units as the witnesses.",
+        "interval is that of Wilson (1927), with units as the witnesses.",
+        "To hold an attribute fixed, the gains are summed over its values, and units move in time only within their "
+        "value. Shares from tags come from a random sample of each era, and the machine's agreement with them is "
+        "cross-validated in five folds.",
     ]
 
 

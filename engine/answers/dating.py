@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..corpus.dates import year_name
+from ..dates import year_name
 from ..stages.shelf import Shelf
 from ..stages.uses import clock_of
 

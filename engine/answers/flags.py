@@ -11,6 +11,7 @@ from ..stages.habits import Habits
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.usage import Usage
+from ..stages.uses import Spot
 from ..stages.vocabulary import Vocabulary
 from .quoting import Passage, passage_at
 
@@ -93,7 +94,7 @@ def evidence_of(shelf: Shelf, word: int, era: int, phrase: tuple[str, int] | Non
     name, uses, found = shelf.names[era], int(shelf.get(Vocabulary).counts[word][era]), []
 
     def example(position: int) -> Passage | None:
-        return passage_at(shelf, era, int(position)) if shelf.has_text and position >= 0 else None
+        return passage_at(shelf, Spot(era, int(position))) if shelf.has_text and position >= 0 else None
 
     if is_set[NAME]:
         habits = shelf.get(Habits, era)

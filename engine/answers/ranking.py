@@ -17,9 +17,9 @@ from ..stages.vocabulary import Vocabulary
 from .change import Change, change_of, few_units_note, power_note, story
 from .figures import Figures, figures_of
 from .flags import checked_flags, has_all_flags, have_any
+from .lookup import is_query, lookup
 from .plain import Row, plain
 from .scores import SCORES
-from .search import lookup
 from .terms import Terms, terms_of
 
 MEASURES = tuple(SCORES)
@@ -72,7 +72,8 @@ class Ranking:
 
     def __getitem__(self, place: int) -> Change:
         if place >= len(self.ids):
-            return Change(self._unknown[place - len(self.ids)], *self.eras, reason="not in this study")
+            word = self._unknown[place - len(self.ids)]
+            return Change(word, *self.eras, reason="not one word" if is_query(word) else "not in this study")
         return change_of(self._shelf, int(self.ids[place]), self.options.start, self.options.end)
 
     def story(self, place: int) -> str:

@@ -1,75 +1,31 @@
-"""Finding a word from what a user types."""
+"""What to offer for what a user has typed so far."""
 
-from dataclasses import dataclass
+from contextlib import suppress
 
 from ...errors import SemdriftError
-from ..corpus.tokens.spelling import search_key
 from ..stages.shelf import Shelf
-from ..stages.space import Space
-from ..stages.vocabulary import Vocabulary
-from ..wording import plural
+from .lookup import Match, is_query, lookup, matching_words
+from .query import counts_of, forms_of, parse_query
+
+_COMPLETIONS = 12
 
 
-@dataclass(frozen=True)
-class Match:
-    word: str
-    counts: list[int] | None  # by era
-    has_vector: bool
-    near: bool  # offered as a correction
-
-
-def search(shelf: Shelf, query: str, limit: int) -> list[Match]:
-    """The word itself, words that start with it, words that hold it, then near misses; the frequent ones first."""
-    vocabulary, word = shelf.get(Vocabulary), shelf.speller(query)
-    key = search_key(word).replace("\n", " ")
-    found = dict.fromkeys([] if (exact := vocabulary.id_of(word)) is None else [exact], False)
-    for text in (f"\n{key}\n", f"\n{key}", key) if key else ["\n"]:
-        if len(found) < limit:
-            found |= dict.fromkeys(vocabulary.keys.find(text, limit), False)
-    if len(found) < min(limit, 10) and len(key) > 2:
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
-        slips = 1 if len(key) < 6 else 2
-        for _, _, near in process.extract(
-            key, vocabulary.common_keys, scorer=OSA.distance, score_cutoff=slips, limit=10
-        ):
-            found.setdefault(near, True)
-    ids = [number for number in found if vocabulary.words[number]][:limit]  # a shared file leaves rare words blank
-    counts, rows = (vocabulary.counts[ids].tolist(), shelf.get(Space).rows[ids]) if ids else ([], [])
-    return [
-        Match(vocabulary.words[number], own if shelf.has_counts else None, bool(row.max() >= 0), found[number])
-        for number, own, row in zip(ids, counts, rows, strict=True)
-    ]
-
-
-def lookup(shelf: Shelf, word: str) -> int | None:
-    """As it is spelled in the study, or as the recipe would spell it."""
-    found = shelf.get(Vocabulary).id_of(word)
-    return shelf.get(Vocabulary).id_of(shelf.speller(word)) if found is None else found
-
-
-def spelled(shelf: Shelf, word: str) -> str:
-    """How the study spells the word, or would if it had it."""
-    found = lookup(shelf, word)
-    return shelf.speller(word) if found is None else shelf.get(Vocabulary).words[found]
-
-
-def masking_note(shelf: Shelf, word: str) -> str:
-    times = shelf.get(Vocabulary).times_masked(word.strip())
-    return f"'{word}' was masked {plural(times, 'time')}, as a name, year, citation or pattern" if times else ""
-
-
-def require(shelf: Shelf, word: str) -> int:
-    """Blind to case and diacritics where that leaves only one word."""
-    if (found := lookup(shelf, word := str(word))) is not None:
-        return found
-    if note := masking_note(shelf, word):
-        raise SemdriftError(f"{note}; to study it, put it on the watch list or change the masking, and build again.")
-    matches = [match.word for match in search(shelf, word, 5)]
-    alike = [match for match in matches if search_key(match) == search_key(word)]
-    if len(alike) == 1:
-        return require(shelf, alike[0])
-    fix = f"did you mean {', '.join(alike or matches)}?" if matches else "search for it in the explorer."
-    shared = ", which was shared without its rarest words" if shelf.has_counts and not shelf.has_text else ""
-    raise SemdriftError(f"The word '{word}' is not in this study{shared}; {fix}")
+def search(shelf: Shelf, typed: str, limit: int) -> list[Match]:
+    """Words that match. For a query: the query itself, and then the ways to complete its last word."""
+    if not is_query(typed) or not shelf.has_counts or lookup(shelf, typed) is not None:
+        return matching_words(shelf, typed, limit)
+    found: dict[str, Match] = {}
+    with suppress(SemdriftError):  # it may be half typed
+        query = parse_query(shelf, typed)
+        if query.word is not None:
+            return matching_words(shelf, query.text, limit)
+        if any(counts := counts_of(shelf, query)):
+            found[query.text] = Match(query.text, counts, has_vector=False, near=False)
+    with suppress(SemdriftError):
+        before, bar, last = typed.rstrip("| *").rpartition("|")
+        phrase = parse_query(shelf, f"{last}*").alternatives[0]
+        for form, counts in forms_of(shelf, phrase, _COMPLETIONS) if shelf.has_text or len(phrase) == 1 else []:
+            whole = parse_query(shelf, before + bar + form.text) if before else form
+            match = Match(whole.text, counts_of(shelf, whole) if before else counts, has_vector=False, near=False)
+            found.setdefault(whole.text, match if whole.word is None else matching_words(shelf, whole.text, 1)[0])
+    return list(found.values())[:limit] or matching_words(shelf, typed, limit)

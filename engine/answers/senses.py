@@ -1,5 +1,6 @@
 """What a word meant, what it means now, and when that changed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,20 +12,21 @@ from ..measures.noise import ALPHA
 from ..measures.shares import nearness_in_time, shares
 from ..measures.turning import Split, splits_by_sense, trend
 from ..randomness import random_for
-from ..stages.senses import FEWEST_USES, Sample, marking_partners, marking_words, sample_of
+from ..stages.senses import FEWEST_USES, Sample, marking_partners, marking_words
 from ..stages.shelf import Shelf
 from ..stages.use_model import UseModel
-from ..stages.uses import clock_of, positions_of
+from ..stages.uses import Spot, clock_of
 from ..stages.vocabulary import Vocabulary
 from ..wording import chance, plural
+from .curves import Point, points, years_to_draw
 from .dating import When, when
+from .objections import Held, LeftOut
 from .plain import SPREAD_OUT, Row, figure, plain
 from .quoting import Passage, passage_at
-from .sorting import Choices, Sorting
+from .sorting import Sorting
 
 _MARKS, _PHRASES, _TYPICAL, _DOUBTFUL = 6, 3, 3, 3
 _DOMINANT = 0.55  # of a sense's uses, for a phrase to stand for it
-_POINTS = 60  # on a curve of shares over the years
 _USES_A_POINT = 12
 
 
@@ -33,15 +35,6 @@ class Turn:
     when: When = field(metadata=SPREAD_OUT)
     p: float | None
     is_clear: bool
-
-
-class Point(NamedTuple):
-    """A sense's share about one year, with its 95% interval. All are None where the word was not used."""
-
-    year: int
-    share: float | None
-    low: float | None
-    high: float | None
 
 
 @dataclass(frozen=True)
@@ -76,14 +69,14 @@ class Senses:
     groups: int
     summary: str
     turn: Turn | None  # None where there is one sense, or one moment
-    held: None
     senses: list[Sense]
-    _sorting: Sorting = field(compare=False, repr=False)
-    _shelf: Shelf = field(compare=False, repr=False)
+    _reader: "_Reader" = field(compare=False, repr=False)
+    held: Held | None = None  # these two answer objections, when they are raised
+    left_out: LeftOut | None = None
 
     @property
     def sorting(self) -> Sorting:
-        return self._sorting
+        return self._reader.sorting
 
     def find(self, typed: int | str) -> Sense:
         """By its number or its name."""
@@ -102,11 +95,11 @@ class Senses:
 
     def passage(self, sense: int, place: int, context: int = 0) -> Passage:
         """Of the sense's uses that were read, the most typical first."""
-        return _passage(self._shelf, self._sorting, self._most_typical_first[sense - 1][place], context)
+        return self._reader.passage(self._most_typical_first[sense - 1][place], context)
 
     @cached_property
     def _most_typical_first(self) -> list[np.ndarray]:
-        return [_by_typicality(self._sorting, sense) for sense in range(len(self.senses))]
+        return [_by_typicality(self.sorting, sense) for sense in range(len(self.senses))]
 
     def rows(self) -> list[Row]:
         """One for each sense."""
@@ -146,26 +139,30 @@ class Senses:
         return rows
 
 
-def why_no_senses(shelf: Shelf, word: int) -> str:
-    """Or nothing, if the word can have them."""
+class _Reader(NamedTuple):
+    shelf: Shelf
+    sorting: Sorting
+    tags: Mapping[Spot, str]
+
+    def passage(self, use: int, context: int = 0) -> Passage:
+        spot = self.sorting.sample.uses.at(use)
+        passage = passage_at(self.shelf, spot, context)
+        return replace(passage, sense=int(self.sorting.senses[use]) + 1, tag=self.tags.get(spot))
+
+
+def why_no_senses(shelf: Shelf, text: str, uses: int) -> str:
+    """Or nothing, if a word with this many uses can have them."""
     if not shelf.has(UseModel) and (reason := shelf.why_not(UseModel)):
         return f"Senses are unavailable: {reason}."
-    if (uses := int(shelf.get(Vocabulary).counts[word].sum())) < FEWEST_USES:
-        text = shelf.get(Vocabulary).words[word]
+    if uses < FEWEST_USES:
         return (
             f"'{text}' has {plural(uses, 'use')}, and it takes {FEWEST_USES} to tell senses apart; read its passages."
         )
     return ""
 
 
-def sort_uses(shelf: Shelf, word: int, choices: Choices) -> Sorting:
-    if reason := why_no_senses(shelf, word):
-        raise SemdriftError(reason)
-    return Sorting(shelf, sample_of(shelf, shelf.get(Vocabulary).words[word], positions_of(shelf, word)), choices)
-
-
-def senses_of(shelf: Shelf, word: str, sorting: Sorting) -> Senses:
-    sample = sorting.sample
+def senses_of(shelf: Shelf, word: str, sorting: Sorting, tags: Mapping[Spot, str]) -> Senses:
+    sample, reader = sorting.sample, _Reader(shelf, sorting, tags)
     split = sample.split(sorting.senses)
     turn = Turn(_when(shelf, sample, split), figure(split.p), split.p <= ALPHA) if split else None
     own_splits: list[Split | None] = [None for _ in range(len(sorting))]
@@ -175,20 +172,17 @@ def senses_of(shelf: Shelf, word: str, sorting: Sorting) -> Senses:
     by_era = np.array(shares(sorting.senses, len(sorting), sample.units, in_eras))
     curves = _curves(shelf, sorting)
     senses = [
-        _sense(shelf, word, sorting, number, own, by_era[:, :, number], curves[number])
-        for number, own in enumerate(own_splits)
+        _sense(reader, word, number, own, by_era[:, :, number], curves[number]) for number, own in enumerate(own_splits)
     ]
     return Senses(
         word=word,
-        uses=sample.total,
+        uses=sample.hits.total,
         read=sample.uses.size,
         groups=sorting.groups,
         summary=_summary(senses, turn),
         turn=turn,
-        held=None,
         senses=senses,
-        _sorting=sorting,
-        _shelf=shelf,
+        _reader=reader,
     )
 
 
@@ -200,18 +194,15 @@ def _curves(shelf: Shelf, sorting: Sorting) -> list[list[Point]]:
     clock, sample = clock_of(shelf), sorting.sample
     if not clock.has_years:
         return [[] for _ in range(len(sorting))]
-    years = np.unique(np.linspace(clock.times[0], clock.times[-1], _POINTS).round().astype(np.int64))
+    years = years_to_draw(clock.times)
     weights = sample.stands_for * nearness_in_time(clock.times[sample.moments], years, _USES_A_POINT)
-    found = np.array(shares(sorting.senses, len(sorting), sample.units, weights)).round(4)
-    return [
-        [Point(year, *map(figure, own)) for year, own in zip(years.tolist(), curve.tolist(), strict=True)]
-        for curve in found.transpose(2, 1, 0)
-    ]
+    return points(years, shares(sorting.senses, len(sorting), sample.units, weights))
 
 
 def _sense(
-    shelf: Shelf, word: str, sorting: Sorting, number: int, split: Split | None, by_era: np.ndarray, curve: list[Point]
+    reader: _Reader, word: str, number: int, split: Split | None, by_era: np.ndarray, curve: list[Point]
 ) -> Sense:
+    shelf, sorting = reader.shelf, reader.sorting
     sample, words, in_sense = sorting.sample, shelf.get(Vocabulary).words, sorting.senses == number
     course = _trend(sorting, number, split) if split else "steady"
     turned = _when(shelf, sample, split) if split and course != "steady" else None
@@ -221,10 +212,9 @@ def _sense(
     phrases = [f"{word} {words[p.word]}" if p.follows else f"{words[p.word]} {word}" for p in partners]
     marks = [words[mark] for mark in marking_words(shelf, sample, in_sense, _MARKS)]
     share, low, high = ([figure(value) for value in row] for row in by_era.tolist())
-    own = sorting.own[number]
     return Sense(
         id=number + 1,
-        name=own.name or None if own else None,
+        name=sorting.name_of(number) or None,
         words=marks,
         phrases=phrases,
         marks=_called_by(marks, phrases, [partner.share for partner in partners]),
@@ -235,10 +225,10 @@ def _sense(
         shares=dict(zip(shelf.names, share, strict=True)),
         intervals=dict(zip(shelf.names, zip(low, high, strict=True), strict=True)),
         over_years=curve,
-        first=_passage(shelf, sorting, first),
-        doubtful_earlier=[_passage(shelf, sorting, use) for use in doubtful],
-        last=_passage(shelf, sorting, _first_sure(sorting, in_time[::-1], number)[0]),
-        typical=[_passage(shelf, sorting, use) for use in _by_typicality(sorting, number)[:_TYPICAL]],
+        first=reader.passage(first),
+        doubtful_earlier=list(map(reader.passage, doubtful)),
+        last=reader.passage(_first_sure(sorting, in_time[::-1], number)[0]),
+        typical=list(map(reader.passage, _by_typicality(sorting, number)[:_TYPICAL])),
     )
 
 
@@ -276,12 +266,6 @@ def _first_sure(sorting: Sorting, order: np.ndarray, sense: int) -> tuple[int, l
     first = sure[np.argmax(gaps <= 5 * np.median(gaps))] if len(gaps) else sure[0]
     likeliest = np.sort(places[places < first][np.argsort(-margins[places < first])[:_DOUBTFUL]])
     return int(order[first]), order[likeliest].tolist()
-
-
-def _passage(shelf: Shelf, sorting: Sorting, use: int, context: int = 0) -> Passage:
-    uses = sorting.sample.uses
-    passage = passage_at(shelf, int(uses.eras[use]), int(uses.positions[use]), context)
-    return replace(passage, sense=int(sorting.senses[use]) + 1)
 
 
 def _summary(senses: list[Sense], turn: Turn | None) -> str:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...errors import SemdriftError
 from ..measures.change import spread
 from ..measures.direction import pull, sign_test
 from ..plan.shifts import Shift
@@ -15,8 +14,8 @@ from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
 from ..wording import plural
 from .change import lack_in
+from .lookup import lookup, spelled
 from .plain import Row, columns_of, data_frame, figure, plain
-from .search import lookup, spelled
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -187,18 +186,18 @@ def _each_once(shelf: Shelf, results: list[ShiftResult]) -> list[ShiftResult]:
 def _prediction(shelf: Shelf, shift: Shift) -> _Prediction:
     lists = (shift.target_forms or [shift.word], shift.old_anchors, shift.new_anchors)
     targets, old, new = (frozenset(spelled(shelf, word) for word in words) for words in lists)
-    try:
-        start, end = shift.eras(shelf.names)
-    except SemdriftError:  # declared when the study had other eras
+    if shift.why_untestable(shelf.names):
         return _Prediction(targets, old, new, (shift.start_era, shift.end_era), shift.role)
+    start, end = shift.eras(shelf.names)
     if start > end:  # told backwards, it is the same prediction
         return _Prediction(targets, new, old, (end, start), shift.role)
     return _Prediction(targets, old, new, (start, end), shift.role)
 
 
 def measure_shift(shelf: Shelf, shift: Shift, status: str) -> ShiftResult:
-    eras = shift.eras(shelf.names)
-    sides = [_side(shelf, shift, era, eras) for era in eras]
+    no_eras = shift.why_untestable(shelf.names)
+    eras = (0, len(shelf.names) - 1) if no_eras else shift.eras(shelf.names)
+    sides = [no_eras or _side(shelf, shift, era, eras) for era in eras]
     anchors = [
         Anchor(
             word,
@@ -216,8 +215,8 @@ def measure_shift(shelf: Shelf, shift: Shift, status: str) -> ShiftResult:
         word=shift.word,
         old_sense=shift.old_sense,
         new_sense=shift.new_sense,
-        start=shelf.names[eras[0]],
-        end=shelf.names[eras[1]],
+        start=(no_eras and shift.start_era) or shelf.names[eras[0]],
+        end=(no_eras and shift.end_era) or shelf.names[eras[1]],
         role=shift.role,
         status=status,
         anchors=anchors,
@@ -258,7 +257,7 @@ def pulls(shelf: Shelf, shift: Shift) -> dict[str, float | None]:
     """The pull in every era, with the anchors that Δ uses, as far as each era has them."""
     found: dict[str, float | None] = {}
     for era, name in enumerate(shelf.names):
-        side = _side(shelf, shift, era, shift.eras(shelf.names))
+        side = shift.why_untestable(shelf.names) or _side(shelf, shift, era, shift.eras(shelf.names))
         per_run = None if isinstance(side, str) else side.pull(shelf.get(Space).vectors(era, [side.target]))
         found[name] = None if per_run is None else figure(per_run.mean())
     return found

@@ -1,67 +1,88 @@
-"""Sorting a word's uses into senses: the groups that the machine proposes, as the user has named and merged them."""
+"""Sorting a word's uses into senses: the groups that the machine proposes, as the user has named, merged and tagged."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
 from ..measures.alignment import normalised
+from ..measures.grouping import settled_centres
+from ..progress import Tick, no_tick
 from ..stages.senses import Sample
 from ..stages.shelf import Shelf
 from ..stages.use_model import UseModel
-from ..stages.uses import Uses, uses_at
+from ..stages.uses import Spot, Uses, uses_of
+from .choices import Choices, Examples, OwnSense
 from .quoting import Bookmark, bookmark, find_again
 
 MOST_GROUPS = 20
+FEW_TAGS = 3  # once two senses have as many, every use goes to one of the user's senses
 
 _EXAMPLES = 24  # of each group, by which a name or a merge is kept
+_GROUP_WEIGHT = 3  # tags, that a group's centre counts for
 _BATCH = 4096
 
-
-@dataclass(frozen=True)
-class Examples:
-    share: float  # of the word's uses, that the group had
-    uses: list[Bookmark]
-
-
-@dataclass(frozen=True)
-class OwnSense:
-    """A sense that the user named or merged. It is known by uses, since group numbers mean nothing to a new build."""
-
-    key: str
-    name: str
-    groups: list[Examples]
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user has decided about one word."""
-
-    groups: int | None = None
-    senses: list[OwnSense] = field(default_factory=list)
+Owners = list[OwnSense | None]
 
 
 class Sorting:
-    """Senses are numbered from 0, the oldest first. A sense has one centre or more, and a use joins the nearest."""
+    """Senses are numbered from 0, the oldest first. A sense has one centre or more, and a use joins the nearest.
 
-    def __init__(self, shelf: Shelf, sample: Sample, choices: Choices) -> None:
+    A use in `tags` has the sense that it was given, whatever is nearest.
+    """
+
+    def __init__(self, shelf: Shelf, sample: Sample, choices: Choices, tags: Mapping[Spot, str] = {}) -> None:
         self._shelf, self.sample = shelf, sample
-        proposed = sample.centres(choices.groups)
-        self.groups = len(proposed)
-        self._centres, owners = _claimed(shelf, sample, proposed, choices.senses)
-        nearest = self._nearest(sample.grouped_vectors)
-        used = np.unique(nearest)
-        self._centres, owners, nearest = self._centres[used], [owners[c] for c in used], np.searchsorted(used, nearest)
-
+        self.proposed = sample.centres(choices.groups)
+        self.groups = len(self.proposed)
+        self._centres, owners = _claimed(shelf, sample, self.proposed, choices.senses)
+        self._pins: dict[int, int] = {}  # a use's place, and its centre
+        if tags:
+            owners = self._learn(owners, tags)
+        nearest = self._nearest(sample.uses.take(sample.grouped), sample.grouped_vectors @ self._centres.T)
         keys = [owner.key if owner else centre for centre, owner in enumerate(owners)]
-        times = {key: sample.moments[sample.grouped][np.isin(nearest, _places(keys, key))].mean() for key in keys}
+        members = {key: np.isin(nearest, [at for at, own in enumerate(keys) if own == key]) for key in keys}
+        times = {key: sample.moments[sample.grouped][own].mean() for key, own in members.items() if own.any()}
         in_order = sorted(times, key=times.__getitem__)
-        self._sense_of_centre = np.array([in_order.index(key) for key in keys])
-        self.own: list[OwnSense | None] = [owners[keys.index(key)] for key in in_order]
+        self._sense_of_centre = np.array([in_order.index(key) if key in times else -1 for key in keys])
+        self.own: Owners = [owners[keys.index(key)] for key in in_order]
+
+    def _learn(self, owners: Owners, tags: Mapping[Spot, str]) -> Owners:
+        """Each tag draws the nearest of its sense's centres to it. A sense that has none gets one."""
+        uses, counts = uses_of(self._shelf, list(tags)), Counter(tags.values())
+        vectors = self._shelf.get(UseModel).vectors(self._shelf, uses)
+        has_enough = sum(count >= FEW_TAGS for count in counts.values()) > 1
+        kept = [at for at, owner in enumerate(owners) if owner or not has_enough]
+        owners = [owners[at] for at in kept]
+        new = [name for name in counts if not any(owner and owner.name == name for owner in owners)]
+        owners += [OwnSense(f"tag {name}", name, []) for name in new]
+        centres = np.vstack([self._centres[kept], np.zeros((len(new), vectors.shape[1]), np.float32)])
+
+        names = np.array([owner.name if owner else "" for owner in owners])
+        is_its_own = np.array(list(tags.values()))[:, None] == names
+        nearest = np.where(is_its_own, vectors @ centres.T, -np.inf).argmax(axis=1)
+        anchors = _GROUP_WEIGHT * centres
+        np.add.at(anchors, nearest, vectors)
+        self._centres = settled_centres(self.sample.grouped_vectors, anchors)
+        self._pins = dict(zip(uses.places.tolist(), nearest.tolist(), strict=True))
+        self._give_each_a_use(np.unique(nearest).tolist())
+        return owners
+
+    def _give_each_a_use(self, centres: list[int]) -> None:
+        """The tagged uses of a common word are seldom among those read, and no tagged sense may vanish."""
+        uses, cosines = self.sample.uses.take(self.sample.grouped), self.sample.grouped_vectors @ self._centres.T
+        for centre in centres:
+            is_free = ~np.isin(uses.places, list(self._pins))
+            if centre not in self._nearest(uses, cosines) and is_free.any():
+                self._pins[int(uses.places[is_free][cosines[is_free, centre].argmax()])] = centre
+
+    def __len__(self) -> int:
+        return len(self.own)
 
     @cached_property
     def _of_sample(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._sorted(self.sample.vectors)
+        return self._sorted(self.sample.uses, self.sample.vectors)
 
     @property
     def senses(self) -> np.ndarray:
@@ -78,70 +99,71 @@ class Sorting:
         middles = np.array([np.median(self.margins[self.senses == sense]) for sense in range(len(self))])
         return self.margins >= middles[self.senses]
 
-    def __len__(self) -> int:
-        return len(self.own)
-
-    def _nearest(self, vectors: np.ndarray) -> np.ndarray:
-        return (vectors @ self._centres.T).argmax(axis=1)
-
-    def _sorted(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        cosines = vectors @ self._centres.T
-        senses = self._sense_of_centre[cosines.argmax(axis=1)]
-        rivals = np.where(self._sense_of_centre == senses[:, None], 0, cosines).max(axis=1, initial=0)
-        return senses, cosines.max(axis=1) - rivals
-
-    def sort(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
-        """Each use's sense, and its margin: how much nearer it is to that sense than to any other."""
-        model, found = self._shelf.get(UseModel), []
-        for start in range(0, max(uses.size, 1), _BATCH):
-            found.append(self._sorted(model.vectors(self._shelf, uses.take(slice(start, start + _BATCH)))))
-        senses, margins = zip(*found, strict=True)
-        return np.concatenate(senses), np.concatenate(margins)
-
     @cached_property
     def typicality(self) -> np.ndarray:
         """A heading or a scrap tells a reader little, however sure its sense."""
         return self.margins * np.minimum(self.sample.company.in_sentence.sum(axis=1) / 8, 1)
 
+    def name_of(self, sense: int) -> str:
+        """Empty while it is only proposed."""
+        own = self.own[sense]
+        return own.name if own else ""
+
+    def _nearest(self, uses: Uses, cosines: np.ndarray) -> np.ndarray:
+        nearest = cosines.argmax(axis=1)
+        for use in np.flatnonzero(np.isin(uses.places, list(self._pins))).tolist() if self._pins else ():
+            nearest[use] = self._pins[int(uses.places[use])]
+        return nearest
+
+    def _sorted(self, uses: Uses, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        cosines = np.where(self._sense_of_centre >= 0, vectors @ self._centres.T, -1)
+        senses = self._sense_of_centre[self._nearest(uses, cosines)]
+        is_own = self._sense_of_centre == senses[:, None]
+        margins = np.where(is_own, cosines, -1).max(axis=1) - np.where(is_own, 0, cosines).max(axis=1, initial=0)
+        if self._pins:  # a person's word is surer than any guess
+            margins[np.isin(uses.places, list(self._pins))] += 1
+        return senses, margins
+
+    def sort(self, uses: Uses, tick: Tick = no_tick) -> tuple[np.ndarray, np.ndarray]:
+        """Each use's sense, and its margin: how much nearer it is to that sense than to any other."""
+        model, found = self._shelf.get(UseModel), []
+        for start in range(0, max(uses.size, 1), _BATCH):
+            tick()
+            some = uses.take(slice(start, start + _BATCH))
+            found.append(self._sorted(some, model.vectors(self._shelf, some)))
+        senses, margins = zip(*found, strict=True)
+        return np.concatenate(senses), np.concatenate(margins)
+
     def examples(self, sense: int) -> list[Examples]:
         """For each of the sense's groups, uses from all its years, leaving out the most doubtful."""
-        sample, found, nearest = self.sample, [], self._nearest(self.sample.vectors)
-        for centre in np.flatnonzero(self._sense_of_centre == sense):
+        sample, found = self.sample, []
+        nearest = self._nearest(sample.uses, sample.vectors @ self._centres.T)
+        for centre in np.intersect1d(np.flatnonzero(self._sense_of_centre == sense), nearest):
             members = np.flatnonzero(nearest == centre)
             sure = members[self.margins[members] >= np.quantile(self.margins[members], 0.25)]
-            chosen = sample.uses.take(sure[np.unique(np.linspace(0, len(sure) - 1, _EXAMPLES).astype(np.int64))])
-            marks = [
-                bookmark(self._shelf, *place)
-                for place in zip(chosen.eras.tolist(), chosen.positions.tolist(), strict=True)
-            ]
+            chosen = sure[np.unique(np.linspace(0, len(sure) - 1, _EXAMPLES).astype(np.int64))]
+            marks = [bookmark(self._shelf, sample.uses.at(use)) for use in chosen]
             found.append(Examples(len(members) / sample.uses.size, marks))
         return found
 
 
-def _places(keys: list[str | int], key: str | int) -> list[int]:
-    return [place for place, own in enumerate(keys) if own == key]
-
-
 def _claimed(
     shelf: Shelf, sample: Sample, proposed: np.ndarray, own_senses: list[OwnSense]
-) -> tuple[np.ndarray, list[OwnSense | None]]:
+) -> tuple[np.ndarray, Owners]:
     """Centres, and whose each is. A group is the user's sense whose examples make up most of it.
 
     A sense that wins no group keeps centres of its own, made from its examples, so that no name is ever hidden.
     """
-    sizes = np.bincount((sample.grouped_vectors @ proposed.T).argmax(axis=1), minlength=len(proposed)) / len(
-        sample.grouped
-    )
+
+    def shares(vectors: np.ndarray) -> np.ndarray:
+        return np.bincount((vectors @ proposed.T).argmax(axis=1), minlength=len(proposed)) / len(vectors)
+
     covered, means = np.zeros((len(own_senses) + 1, len(proposed))), [[] for _ in own_senses]
-    covered[-1] = sizes / 2  # nobody's
+    covered[-1] = shares(sample.grouped_vectors) / 2 + 1e-9  # nobody's
     for number, sense in enumerate(own_senses):
         for group in sense.groups:
-            if len(vectors := _vectors(shelf, group.uses)):
-                covered[number] += (
-                    group.share
-                    * np.bincount((vectors @ proposed.T).argmax(axis=1), minlength=len(proposed))
-                    / len(vectors)
-                )
+            if len(vectors := _vectors(shelf, sample, group.uses)):
+                covered[number] += group.share * shares(vectors)
                 means[number].append(normalised(vectors.sum(axis=0)))
     winners = covered.argmax(axis=0).tolist()
     centres, owners = list(proposed), [[*own_senses, None][winner] for winner in winners]
@@ -152,8 +174,7 @@ def _claimed(
     return np.array(centres), owners
 
 
-def _vectors(shelf: Shelf, marks: list[Bookmark]) -> np.ndarray:
+def _vectors(shelf: Shelf, sample: Sample, marks: list[Bookmark]) -> np.ndarray:
     """Of those whose text the study still has."""
-    places = [place for mark in marks if (place := find_again(shelf, mark))]
-    positions = {era: np.array([at for own, at in places if own == era], np.int64) for (era,) in shelf.each_era()}
-    return shelf.get(UseModel).vectors(shelf, uses_at(shelf, positions))
+    spots = [spot for mark in marks if (spot := find_again(shelf, sample.hits, mark))]
+    return shelf.get(UseModel).vectors(shelf, uses_of(shelf, spots))

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..corpus.dates import year_name
 from ..corpus.tokens.spelling import search_key
+from ..dates import year_name
 from ..measures.noise import ALPHA
 from ..measures.turning import peaks
 from ..stages.shelf import Shelf

@@ -9,10 +9,11 @@ from ..measures.change import drift
 from ..stages.neighbours import Neighbours
 from ..stages.shelf import Shelf
 from ..stages.space import Space
-from ..stages.usage import Usage
 from ..stages.vocabulary import Vocabulary
 from .change import Change
+from .frequency import Frequency, frequency_of
 from .plain import Row, figure
+from .query import word_query
 from .word import WordView
 
 _WORDS_ON_MAP = 12
@@ -29,7 +30,7 @@ class Point:
 class Trajectory:
     word: str
     per_million: dict[str, float | None]  # by era
-    by_year: dict[int, float]  # per million, where documents are dated and the word has a vector or no uses
+    frequency: Frequency | None  # vectors trained elsewhere have none
     from_first: dict[str, float | None]  # drift from the first era in which it has a vector
     steps: list[Change]
     largest_step: Change | None
@@ -59,25 +60,13 @@ def trajectory(shelf: Shelf, word: int, view: WordView) -> Trajectory:
     return Trajectory(
         word=view.word,
         per_million={era.name: era.per_million for era in view.eras},
-        by_year=_by_year(shelf, word),
+        frequency=frequency_of(shelf, word_query(shelf, word)) if shelf.has_counts else None,
         from_first=from_first,
         steps=view.steps,
         largest_step=max(measured, key=lambda step: (step.excess if by_excess else step.drift) or 0, default=None),
         path=path,
         around=around,
     )
-
-
-def _by_year(shelf: Shelf, word: int) -> dict[int, float]:
-    totals: dict[int, np.ndarray] = {}
-    for era in range(len(shelf.eras) if shelf.has_counts else 0):
-        usage, row = shelf.get(Usage, era), shelf.get(Space).rows[word][era]
-        if row >= 0 or not shelf.get(Vocabulary).counts[word][era]:
-            tokens = usage.tokens_by_year
-            counts = usage.uses_by_year(row) if row >= 0 else np.zeros_like(tokens)
-            for year, both in zip(usage.years.tolist(), np.column_stack([counts, tokens]), strict=True):
-                totals[year] = totals.get(year, 0) + both
-    return {year: float(1e6 * count / tokens) for year, (count, tokens) in sorted(totals.items()) if tokens}
 
 
 def _map(shelf: Shelf, word: int, present: list[int]) -> tuple[list[Point], list[Point]]:

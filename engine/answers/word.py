@@ -12,8 +12,8 @@ from ..stages.usage import Usage
 from ..stages.vocabulary import Vocabulary
 from .change import Change, change_of, few_units_note, lack_in, meaning
 from .flags import Evidence, evidence_of
+from .lookup import masking_note
 from .plain import Row, figure
-from .search import masking_note
 
 RATE_CHANGE = 8
 

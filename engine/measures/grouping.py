@@ -9,6 +9,7 @@ FEWEST_USES = 5
 ALIKE, MUCH_ALIKE = 0.35, 0.6  # cosines; the second is for the last two groups
 
 _ROUNDS = 12
+_PULL = 8  # examples
 
 
 def k_means(vectors: np.ndarray, count: int, random: "np.random.Generator", starts: int = 4) -> np.ndarray:
@@ -59,3 +60,15 @@ def group_centres(vectors: np.ndarray, random: "np.random.Generator", wanted: in
         sizes[kept] += sizes[lost]
         sums, sizes = np.delete(sums, lost, axis=0), np.delete(sizes, lost)
     return normalised(sums)
+
+
+def settled_centres(vectors: np.ndarray, anchors: np.ndarray) -> np.ndarray:
+    """[group, dimension]. Each anchor is a sum of examples, whose noise is evened out by the uses nearest to it.
+
+    Three times over, a centre becomes its anchor plus the direction of those uses, which counts as eight examples.
+    """
+    centres = normalised(anchors)
+    for _ in range(3):
+        members = ((vectors @ centres.T).argmax(axis=1) == np.arange(len(centres))[:, None]).astype(np.float32)
+        centres = normalised(anchors + _PULL * normalised(members @ vectors))
+    return centres

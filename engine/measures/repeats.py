@@ -3,6 +3,7 @@
 import numpy as np
 
 LENGTH, DOCUMENTS = 6, 3
+QUOTED_REACH = 7
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _AT_ONCE = 1 << 24  # stretches that are sorted together
@@ -41,3 +42,22 @@ def most_shared_over(shared: np.ndarray) -> np.ndarray:
     for offset in range(1, LENGTH):
         np.maximum(covering[offset:], shared[:-offset], out=covering[offset:])
     return covering
+
+
+def same_quotation(around: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """A label for each use, which repeats of one quotation share. around[use] has the seven words on each side.
+
+    Of the stretches of eight words that hold the use within its sentence, the label is the one that most others have
+    too. A shorter sentence counts whole.
+    """
+    mixers = np.cumprod(np.full(2 * QUOTED_REACH, _MIXER))
+    weighed = (around.astype(np.uint64) + np.uint64(1)) * inside * mixers
+    summed = np.cumsum(np.pad(weighed, ((0, 0), (1, 0))), axis=1)
+    stretches = summed[:, QUOTED_REACH:] - summed[:, : QUOTED_REACH + 1]
+    is_whole = inside[:, : QUOTED_REACH + 1] & inside[:, QUOTED_REACH - 1 :]
+    is_short = ~is_whole.any(axis=1)
+    stretches[is_short, 0], is_whole[is_short, 0] = summed[is_short, -1], True
+    _, which, counts = np.unique(stretches[is_whole], return_inverse=True, return_counts=True)
+    times = np.zeros(stretches.shape, np.int64)
+    times[is_whole] = counts[which]
+    return stretches[np.arange(len(stretches)), times.argmax(axis=1)]

@@ -32,22 +32,37 @@ def shares(senses: np.ndarray, count: int, units: np.ndarray, weights: np.ndarra
     units = np.unique(units, return_inverse=True)[1]
     cells, size = units * count + senses, (units.max() + 1) * count
     by_unit = np.array([np.bincount(cells, view, size) for view in weights]).reshape(len(weights), -1, count)
-    of_unit = by_unit.sum(axis=2, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore"):
-        total, witnesses = of_unit.sum(axis=1), (of_unit > 0).sum(axis=1)
-        share = by_unit.sum(axis=1) / total
-        variance = ((by_unit - share[:, None] * of_unit) ** 2).sum(axis=1) / total**2 * witnesses / (witnesses - 1)
-        fewest, most = total**2 / (of_unit**2).sum(axis=1), total**2 / (weights**2).sum(axis=1, keepdims=True)
-        trials = np.clip(np.nan_to_num(share * (1 - share) / variance), fewest, most)
-        return Shares(share, *wilson(share, trials))
+        return _between_units(by_unit, weights.sum(axis=1) ** 2 / (weights**2).sum(axis=1))
 
 
-def nearness_in_time(times: np.ndarray, grid: np.ndarray, fewest: int) -> np.ndarray:
-    """[point, use]: triangular weights that reach a twentieth of the span, or further to take in `fewest` uses.
+def shares_of_counts(counts: np.ndarray, weights: np.ndarray, *, are_rare: bool = False) -> Shares:
+    """As `shares`, from counts[unit, kind] and weights[view, unit].
+
+    For kinds that `are_rare`, as a word is among all tokens, a count of 0 has every token for a witness.
+    """
+    sizes = counts.sum(axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return _between_units(weights[:, :, None] * counts, (weights @ sizes) ** 2 / (weights**2 @ sizes), are_rare)
+
+
+def _between_units(by_unit: np.ndarray, uses: np.ndarray, are_rare: bool = False) -> Shares:
+    """by_unit[view, unit, sense] is the weight, and uses[view] the effective number of uses."""
+    of_unit = by_unit.sum(axis=2, keepdims=True)
+    total, witnesses = of_unit.sum(axis=1), (of_unit > 0).sum(axis=1)
+    share = by_unit.sum(axis=1) / total
+    variance = ((by_unit - share[:, None] * of_unit) ** 2).sum(axis=1) / total**2 * witnesses / (witnesses - 1)
+    fewest, most = total**2 / (of_unit**2).sum(axis=1), uses[:, None]
+    trials = np.clip(np.nan_to_num(share * (1 - share) / variance, nan=np.inf if are_rare else 0), fewest, most)
+    return Shares(share, *wilson(share, trials))
+
+
+def nearness_in_time(times: np.ndarray, grid: np.ndarray, fewest: int, part: float = 1 / 20) -> np.ndarray:
+    """[point, use]: triangular weights that reach this `part` of the span, or further to take in `fewest` uses.
 
     They never reach past a sixth of the span, so that a word which was not used leaves a gap.
     """
     distances, span = np.abs(grid[:, None] - times), max(1, grid[-1] - grid[0])
     needed = np.partition(distances, min(fewest, len(times) - 1), axis=1)[:, min(fewest, len(times) - 1)]
-    reach = np.maximum(np.clip(1.5 * needed, span / 20, span / 6), 1)
+    reach = np.maximum(np.clip(1.5 * needed, span * part, span / 6), 1)
     return np.maximum(1 - distances / reach[:, None], 0)

@@ -125,9 +125,9 @@ def strength(split: Split, means: np.ndarray) -> float:
     return float(share * (1 - grew @ shrank) ** 4 if share > 0 else share)
 
 
-def tallies(said: Testimony, moments: np.ndarray) -> np.ndarray:
+def tallies(said: Testimony, moments: np.ndarray, length: int = 0) -> np.ndarray:
     """[arrangement, sense, moment]: the weight, with the entries at moments[arrangement, entry]."""
-    shape = (len(moments), said.senses.max() + 1, said.moments.max() + 1)
+    shape = (len(moments), said.senses.max() + 1, length or said.moments.max() + 1)
     cells = (np.arange(shape[0])[:, None] * shape[1] + said.senses) * shape[2] + moments
     summed = np.bincount(cells.ravel(), np.tile(said.weights, shape[0]), math.prod(shape))
     return summed.reshape(shape).astype(np.float32)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ...cache.stages import StageWriter
-from ..answers.senses import sort_uses
-from ..answers.sorting import Choices
+from ..answers.choices import Choices
+from ..answers.sorting import Sorting
 from ..corpus.tokens.spelling import PATTERN
 from ..measures.agreement import average_precision
+from ..stages.senses import sample_of
 from ..stages.shelf import Shelf
 from ..stages.text import Text
 from ..stages.timeline import Timeline
 from ..stages.tokens import TokenWriter
-from ..stages.uses import Uses, clock_of, positions_of, uses_at
+from ..stages.uses import Hits, Uses, clock_of, positions_of, uses_at
 from ..stages.vocabulary import Vocabulary
 
 SHARES = (0.25, 0.5, 0.9)
@@ -107,8 +108,7 @@ def score_arrivals(planted: Shelf, arrivals: dict[str, Arrival]) -> ArrivalsFoun
 
 def _f1(planted: Shelf, word: int, arrival: Arrival) -> float:
     """Of the senses that are mostly planted uses, against those uses."""
-    sorting = sort_uses(planted, word, Choices())
-    read, gained = (uses.eras << 32 | uses.positions for uses in (sorting.sample.uses, arrival.gained))
-    is_planted = np.isin(read, gained)
+    sample = sample_of(planted, planted.get(Vocabulary).words[word], Hits(positions_of(planted, word)))
+    sorting, is_planted = Sorting(planted, sample, Choices()), np.isin(sample.uses.places, arrival.gained.places)
     is_claimed = (2 * np.bincount(sorting.senses, is_planted) > np.bincount(sorting.senses))[sorting.senses]
     return 2 * float(np.sum(is_claimed & is_planted)) / max(1, is_claimed.sum() + is_planted.sum())

@@ -1,6 +1,7 @@
 """A plan in, a study out: name it, reuse it if nothing changed, else run the pipeline and write the manifest last."""
 
 import platform
+from collections import Counter
 from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import replace
@@ -30,6 +31,7 @@ from ..study.declarations import declare
 from ..study.notebook import claim_notebook, notebook_owner
 from ..study.study import Study
 from ..study.upkeep import is_whole
+from ..wording import plural
 from . import machine
 from .runner import Runner, keys_of
 from .texts import read_texts
@@ -61,7 +63,7 @@ def build(
         texts = read_texts(plan, bench, monitor, jobs)
         shelf = texts.shelf
         plan, corpus = replace(plan, recipe=shelf.recipe), replace(corpus, sample=texts.sample)
-        _validate(plan, shelf, bench)
+        _validate(shelf, bench)
         wait = cache(lambda: monitor.note(f"Waiting for another build of '{plan.name}'."))
         with study_lock(plan.name, lambda: (wait(), monitor.tick())):
             old = existing_manifest(plan.name)
@@ -70,6 +72,9 @@ def build(
             for note in texts.notes:
                 monitor.note(note)
             monitor.note(f"Eras: {', '.join(shelf.names)}{describe_skipped(texts.skipped)}.")
+            for reason, count in Counter(shift.why_untestable(shelf.names) for shift in plan.shifts).items():
+                if reason:
+                    monitor.note(f"Untestable, since {reason}: {plural(count, 'shift')}.")
             if replacement := _replacement(old, plan, corpus):
                 monitor.note(replacement)
             sweep_workbenches()
@@ -162,10 +167,8 @@ def _replacement(old: Manifest | None, plan: Plan, corpus: Identity) -> str:
     )
 
 
-def _validate(plan: Plan, shelf: Shelf, bench: Path) -> None:
+def _validate(shelf: Shelf, bench: Path) -> None:
     """Every refusal that the text alone decides comes before the cache is touched."""
-    for shift in plan.shifts:
-        shift.eras(shelf.names)
     if not shelf.stage(Vocabulary).is_sound():
         shelf.hold(Vocabulary, (), shelf.drafted(Vocabulary, (), bench))
     for table in (Vectors, Space):

@@ -75,7 +75,7 @@ def _rule(item: str) -> EraRule:
     name, sign, years = (part.strip() for part in item.partition("="))
     if sign:
         return _table_rule({"name": name, "years": years})
-    span = _span(name)
+    span = span_of(name)
     return EraRule(name.translate(_DASHES) if span else name, span)
 
 
@@ -85,14 +85,14 @@ def _table_rule(table: dict[str, Any]) -> EraRule:
         raise UsageError(f"An era has no key '{key}'; {suggestion(key, known)}")
     years, sources = table.get("years", ""), table.get("sources", table.get("source", []))
     years = "-".join(map(str, years)) if isinstance(years, list) else str(years)
-    if years and not _span(years):
+    if years and not span_of(years):
         raise UsageError(f"'{years}' is not a range of years; write it as 1950-1979, 2000- or 500-200BCE.")
     if not (name := str(table.get("name", years))):
         raise UsageError('An era has no name; give each one a line such as name = "early".')
-    return EraRule(name, _span(years), tuple(map(str, sources if isinstance(sources, list) else [sources])))
+    return EraRule(name, span_of(years), tuple(map(str, sources if isinstance(sources, list) else [sources])))
 
 
-def _span(text: str) -> tuple[float, float] | None:
+def span_of(text: str) -> tuple[float, float] | None:
     text = era_key(text)
     if decade := re.fullmatch(r"(\d{3}0)s", text):
         return int(decade[1]), int(decade[1]) + 9

@@ -84,6 +84,7 @@ def overridden(*layers: Options) -> Options:
 
 def over_study_file(file: Options, given: Options) -> Options:
     """`--where` adds to the file's filter. Naming only some of a column's kept values narrows it to those."""
+    file = _without_outdated_eras(file, given)
     kept, asked = _kept_values(file), _kept_values(given)
     narrowed = {column for column in asked if asked[column] <= kept.get(column, set())}
     return _with_filter(file, given, replaced=narrowed)
@@ -91,7 +92,14 @@ def over_study_file(file: Options, given: Options) -> Options:
 
 def over_last_request(last: Options, given: Options) -> Options:
     """`--where` takes over the columns that it names, and leaves the rest of the filter as it was."""
-    return _with_filter(last, given, replaced=set(_kept_values(given)))
+    return _with_filter(_without_outdated_eras(last, given), given, replaced=set(_kept_values(given)))
+
+
+def _without_outdated_eras(under: Options, over: Options) -> Options:
+    """Eras that were written for other labels, or for years, give way to a newly named column of labels."""
+    column = over.get("corpus", {}).get("era_column")
+    is_new = column and column != under.get("corpus", {}).get("era_column")
+    return {key: value for key, value in under.items() if not (is_new and key == "eras")}
 
 
 def _conditions(options: Options) -> list[str]:

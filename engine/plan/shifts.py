@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import SemdriftError, UsageError, suggestion
-from .eras import find_era
+from .eras import era_key, find_era
 from .settings import as_list, is_missing
 
 ROLES = ("", "foil", "exploratory")  # only the first is counted
@@ -47,12 +47,22 @@ class Shift:
         for name, cell in cells.items():
             object.__setattr__(self, name, cell)
 
-    def eras(self, names: list[str]) -> tuple[int, int]:
+    def why_untestable(self, names: list[str]) -> str:
+        """With these eras, which after a recut may not be those that it was written for."""
         try:
-            start = find_era(self.start_era, names) if self.start_era else 0
-            end = find_era(self.end_era, names) if self.end_era else len(names) - 1
-        except SemdriftError as error:
-            raise SemdriftError(f"In the shift for '{self.word}': {error}") from None
+            self.eras(names)
+        except SemdriftError:
+            missing = self._missing_era(names)
+            return f"this study has no era {missing}" if missing else "it starts and ends in the same era"
+        return ""
+
+    def _missing_era(self, names: list[str]) -> str:
+        known = set(map(era_key, names))
+        return next((era for era in (self.start_era, self.end_era) if era and era_key(era) not in known), "")
+
+    def eras(self, names: list[str]) -> tuple[int, int]:
+        start = find_era(self.start_era, names) if self.start_era else 0
+        end = find_era(self.end_era, names) if self.end_era else len(names) - 1
         if start == end:
             raise SemdriftError(f"The shift for '{self.word}' starts and ends in {names[start]}; give it two eras.")
         return start, end

@@ -1,8 +1,10 @@
 """Where a corpus is and how to read it."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,9 +12,10 @@ from typing import Any, NamedTuple
 from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import typed_path
 from ...errors import SemdriftError, UsageError, explained
+from ..dates import year_of
 from ..files.opening import SourceFile, kind_of, walk
 from ..files.rows import column_key, plain_label
-from .eras import Eras
+from .eras import Eras, span_of
 from .settings import setting
 
 
@@ -25,7 +28,7 @@ class Reading:
     date_column: str = setting("", "A table's column of years or dates.")
     era_column: str = setting("", "A table's column of era labels, such as parties or genres.")
     author_column: str = setting("", "A table's column of authors or speakers.")
-    where: tuple[str, ...] = setting((), "Keep rows where column=value, or column!=value.")
+    where: tuple[str, ...] = setting((), "Keep documents where column=value, column!=value or year=1946-2026.")
     pattern: str = setting("", "Read {year}, {date}, {author} or {era} from paths: {author}_*_{year}.txt")
     metadata: str = setting("", "A table with a file column, and dates, eras or authors.")
     field: str = setting("form", "What to read of CoNLL-U: text, form, lemma, or a MISC key.")
@@ -35,19 +38,57 @@ class Condition(NamedTuple):
     column: str
     keeps: bool  # the rows with this value; else it drops them
     value: str
+    span: tuple[float, float] | None = None  # if the value can be read as a range
+
+    def matches(self, cell: str) -> bool:
+        """A range holds numbers, and dates by their year."""
+        if plain_label(cell).casefold() == self.value:
+            return True
+        return self.span is not None and self.span[0] <= _number(cell) <= self.span[1]
+
+
+def _number(cell: str) -> float:
+    """NaN for any other text."""
+    with suppress(ValueError):
+        return float(cell)
+    with suppress(ValueError):
+        if (year := year_of(cell)) is not None:
+            return year
+    return math.nan
 
 
 def parse_condition(text: str) -> Condition:
-    if not (parts := re.fullmatch(r"(.+?)(!=|==?)(.*)", text)):
-        raise UsageError(f"The filter '{text}' is not a comparison; write it as party=Whig.")
-    return Condition(column_key(parts[1]), parts[2] != "!=", plain_label(parts[3].strip()).casefold())
+    if not (parts := re.fullmatch(r"(.+?)(!=|[<>=]=?)(.*)", text)):
+        raise UsageError(f"The filter '{text}' is not a comparison; write it as party=Whig or year=1946-2026.")
+    column, sign, value = column_key(parts[1]), parts[2], plain_label(parts[3].strip()).casefold()
+    if sign[0] not in "<>":
+        return Condition(column, sign != "!=", value, _range(value, column))
+    if math.isnan(bound := _number(value)):
+        raise UsageError(f"The filter '{text}' compares with no number; write it as year>=1946.")
+    # What lies beyond the bound is dropped, so that two bounds narrow each other.
+    beyond = math.inf if sign[0] == "<" else -math.inf
+    edge = math.nextafter(bound, beyond) if sign.endswith("=") else bound
+    return Condition(column, False, f"{sign}{value}", (min(edge, beyond), max(edge, beyond)))
+
+
+def _range(value: str, column: str) -> tuple[float, float] | None:
+    """Written as an era is. A lone year is a range of dates, but -5 is a number and 1987-03 a month."""
+    if re.fullmatch(r"-?\d+", value):
+        return (int(value), int(value)) if column in ("year", "date") else None
+    try:
+        return span_of(value)
+    except UsageError:
+        if column == "year":
+            raise
+        return None
 
 
 def passes(value: str, column: str, conditions: Iterable[Condition]) -> bool:
     """A cell must be one of the values that are kept for its column, if any are, and none of those dropped."""
-    own, cell = [condition for condition in conditions if condition.column == column], plain_label(value).casefold()
-    kept, dropped = ([cell == one.value for one in own if one.keeps is side] for side in (True, False))
-    return (any(kept) or not kept) and not any(dropped)
+    own = [condition for condition in conditions if condition.column == column]
+    kept, dropped = ([one.matches(value) for one in own if one.keeps is side] for side in (True, False))
+    is_bounded = any(one.value.startswith(("<", ">")) and one.span for one in own)
+    return (any(kept) or not kept) and not any(dropped) and not (is_bounded and math.isnan(_number(value)))
 
 
 @dataclass(frozen=True)

@@ -67,11 +67,22 @@ class Documents(Table):
         number = self.attribute_names.index(column_key(name))
         return Attribute(self._stage.lines(f"values-{number}").first(), self._stage[f"codes-{number}"][:])
 
+    def groupings(self) -> dict[str, int]:
+        """The attributes that sort documents into groups, with how many each makes. A serial number makes none."""
+        sizes = {name: len(self._stage.lines(f"values-{at}")) - 1 for at, name in enumerate(self.attribute_names)}
+        fewest_first = sorted(sizes.items(), key=lambda item: item[1])
+        return {name: size for name, size in fewest_first if 1 < size <= len(self.years) / 2 and name != "year"}
+
     def satisfying(self, conditions: list[Condition]) -> np.ndarray:
         """For each document, whether a filter keeps it."""
         is_kept = np.ones(len(self.years), bool)
         for column in {condition.column for condition in conditions}:
             values, codes = self.attribute(column)
+            for condition in conditions:
+                if condition.column == column and not condition.span and not any(map(condition.matches, values)):
+                    near = [value for value in values if condition.value in value.casefold()] or values[1:]
+                    fix = f"did you mean '{near[0]}'?" if len(near) == 1 else suggestion(condition.value, near)
+                    raise SemdriftError(f"No document has the {column} '{condition.value}'; {fix}")
             is_kept &= np.array([passes(value, column, conditions) for value in values])[codes]
         return is_kept
 

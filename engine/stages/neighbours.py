@@ -48,10 +48,7 @@ class Neighbours(Table):
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
         space, recipe, (era,) = shelf.get(Space), shelf.recipe, part
         ids = space.ids(era)
-        everyone, lexical = np.arange(len(ids)), shelf.get(Vocabulary).lexical[ids]
-        candidates = np.flatnonzero(lexical & (space.counts[:][ids, era] >= recipe.neighbour_min_count))
-        if not shelf.has_counts or len(candidates) <= recipe.neighbours:  # a small era would have no lists at all
-            candidates = np.flatnonzero(lexical)
+        everyone, candidates = np.arange(len(ids)), candidate_rows(shelf, era)
         rows, similarities = nearest(space.mean(era)[:], everyone, candidates, recipe.neighbours, shelf.tick)
         table = np.zeros(rows.shape, _NEIGHBOUR)
         table["word"], table["similarity"] = ids[rows], similarities
@@ -63,3 +60,13 @@ class Neighbours(Table):
                 table["runs"] += contained(rows, own)
                 shelf.tick(1 / space.run_count)
         out["neighbours"] = table
+
+
+def candidate_rows(shelf: Shelf, era: int) -> np.ndarray:
+    """The rows of the era's space whose words may be shown as neighbours."""
+    space, recipe = shelf.get(Space), shelf.recipe
+    lexical = shelf.get(Vocabulary).lexical[space.ids(era)]
+    frequent = np.flatnonzero(lexical & (space.counts[:][space.ids(era), era] >= recipe.neighbour_min_count))
+    if not shelf.has_counts or len(frequent) <= recipe.neighbours:  # a small era would have no lists at all
+        return np.flatnonzero(lexical)
+    return frequent

@@ -1,6 +1,6 @@
 """Finding one word's senses and its turn. The timeline does this for every word, and the answers for one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ..randomness import random_for
 from .documents import Documents
 from .shelf import Shelf
 from .use_model import UseModel
-from .uses import Uses, clock_of, company_of, spread_over_time
+from .uses import Hits, Uses, clock_of, company_of, spread_over_time
 from .vocabulary import Vocabulary
 
 FEWEST_USES = 20
@@ -35,12 +35,13 @@ class Sample:
     """The uses of a word that its senses are found from, in the corpus's order."""
 
     seed: tuple[object, ...]
-    total: int
+    hits: Hits
     uses: Uses
     stands_for: np.ndarray  # how many of all the uses
     moments: np.ndarray
     units: np.ndarray
     _shelf: Shelf
+    _centres: dict[int | None, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def company(self) -> Company:
@@ -67,7 +68,9 @@ class Sample:
         return np.unique(self.moments)
 
     def centres(self, wanted: int | None = None) -> np.ndarray:
-        return group_centres(self.grouped_vectors, random_for(*self.seed, "groups"), wanted)
+        if wanted not in self._centres:
+            self._centres[wanted] = group_centres(self.grouped_vectors, random_for(*self.seed, "groups"), wanted)
+        return self._centres[wanted]
 
     def testimony(self, senses: np.ndarray) -> Testimony:
         return testimony(senses, self.moments, self.uses.documents, self.units)
@@ -76,11 +79,11 @@ class Sample:
         return best_split(self.testimony(senses), random_for(*self.seed, "turn"))
 
 
-def sample_of(shelf: Shelf, word: str, positions: list[np.ndarray]) -> Sample:
-    uses, stands_for = spread_over_time(shelf, positions, MOST_READ)
+def sample_of(shelf: Shelf, word: str, hits: Hits) -> Sample:
+    uses, stands_for = spread_over_time(shelf, hits, MOST_READ)
     return Sample(
         seed=(shelf.recipe.seed, word),
-        total=sum(map(len, positions)),
+        hits=hits,
         uses=uses,
         stands_for=stands_for,
         moments=clock_of(shelf).moments[uses.documents],

@@ -15,9 +15,9 @@ import numpy as np
 from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter, stage_key
 from ...errors import SemdriftError
-from ..corpus.dates import year_name
 from ..corpus.documents import Spooled, public_name
 from ..corpus.tokens.sentences import split_sentences
+from ..dates import year_name
 from ..plan.recipe import Recipe
 from ..plan.settings import values
 from .shelf import Part, Shelf, Step

@@ -12,7 +12,7 @@ from ..workers import in_processes, usable_cores
 from .senses import FEWEST_USES, MOST_READ, marking_words, sample_of
 from .shelf import Part, Shelf, Table
 from .use_model import UseModel
-from .uses import positions_of
+from .uses import Hits, positions_of
 from .vocabulary import Vocabulary
 
 MARKS = 2  # words for each side of a turn
@@ -76,7 +76,7 @@ def _turns(shelf: Shelf, words: np.ndarray) -> np.ndarray:
     turns["word"], turns["moment"], turns["p"], turns["from"], turns["to"] = words, -1, 1, -1, -1
     for turn, word in zip(turns, words.tolist(), strict=True):
         shelf.tick()
-        sample = sample_of(shelf, shelf.get(Vocabulary).words[word], positions_of(shelf, word))
+        sample = sample_of(shelf, shelf.get(Vocabulary).words[word], Hits(positions_of(shelf, word)))
         centres = sample.centres()
         groups = np.unique((sample.vectors @ centres.T).argmax(axis=1), return_inverse=True)[1]
         if not (split := sample.split(groups)):

@@ -74,10 +74,13 @@ class Tokens(Table):
     def sentences_of(self, document: int) -> range:
         return range(*self.sentence_starts.searchsorted(self.document_starts[document : document + 2]).tolist())
 
-    def windows(self, positions: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each position, the ids within reach on both sides, and which of them are in its sentence."""
+    def windows(
+        self, positions: np.ndarray, reach: int, lengths: np.ndarray | int = 1
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each use of this many tokens, the ids within reach on both sides, and which are in its sentence."""
         sentences, starts = self.sentences_at(positions), self.sentence_starts
         around = positions[:, None] + np.r_[-reach:0, 1 : reach + 1]
+        around[:, reach:] += np.reshape(lengths, (-1, 1)) - 1
         inside = (around >= starts[sentences, None]) & (around < starts[sentences + 1, None])
         return self.ids[np.where(inside, around, positions[:, None])], inside
 

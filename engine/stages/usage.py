@@ -64,8 +64,9 @@ class Usage(Table):
     def tokens_by_year(self) -> np.ndarray:
         return self._stage["year_tokens"][:]
 
-    def uses_by_year(self, word: int) -> np.ndarray:
-        return self._stage["year_counts"][word]
+    def uses_by_year(self, words: np.ndarray) -> np.ndarray:
+        """[word, year]"""
+        return self._stage["year_counts"][words]
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:

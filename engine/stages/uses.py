@@ -1,5 +1,6 @@
 """Uses of words anywhere in the corpus: where they stand, when, and in what company."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,29 +48,83 @@ def clock_of(shelf: Shelf) -> Clock:
     return shelf.derived(Clock)
 
 
+class Spot(NamedTuple):
+    """Where one use stands."""
+
+    era: int
+    position: int
+    length: int = 1
+
+
 class Uses(NamedTuple):
     """In any order. Each field has an entry for each use."""
 
     eras: np.ndarray
     positions: np.ndarray  # in the era's text
     documents: np.ndarray  # numbered across all eras
+    lengths: np.ndarray  # in tokens, which for a phrase is more than one
 
     @property
     def size(self) -> int:
         return len(self.eras)
 
+    @property
+    def places(self) -> np.ndarray:
+        """The era and the position as one number."""
+        return self.eras.astype(np.int64) << 32 | self.positions
+
     def take(self, chosen: np.ndarray | slice | list[int]) -> "Uses":
-        return Uses(self.eras[chosen], self.positions[chosen], self.documents[chosen])
+        return Uses(*(own[chosen] for own in self))
+
+    def at(self, use: int) -> Spot:
+        return Spot(int(self.eras[use]), int(self.positions[use]), int(self.lengths[use]))
 
 
 def uses_at(shelf: Shelf, positions: dict[int, np.ndarray]) -> Uses:
-    """From the positions in each era."""
-    starts = shelf.get(Documents).era_starts
+    """Of single words, from the positions in each era."""
+    starts, joined = shelf.get(Documents).era_starts, np.concatenate(list(positions.values())).astype(np.int64)
     return Uses(
         np.repeat(list(positions), [len(own) for own in positions.values()]),
-        np.concatenate(list(positions.values())).astype(np.int64),
+        joined,
         np.concatenate([starts[era] + shelf.get(Text, era).documents_at(own) for era, own in positions.items()]),
+        np.ones(len(joined), np.int64),
     )
+
+
+def uses_of(shelf: Shelf, spots: Sequence[Spot]) -> Uses:
+    """In the order given."""
+    eras, positions, lengths = np.array(spots, np.int64).reshape(-1, 3).T
+    by_era = uses_at(shelf, {era: positions[eras == era] for (era,) in shelf.each_era()})
+    return by_era.take(np.argsort(np.argsort(eras, kind="stable")))._replace(lengths=lengths)
+
+
+class Hits(NamedTuple):
+    """Where a word or a query is found: an array for each era, in rising order."""
+
+    positions: list[np.ndarray]
+    lengths: list[np.ndarray] | None = None  # where some are phrases
+
+    @property
+    def total(self) -> int:
+        return sum(map(len, self.positions))
+
+    def uses(self, shelf: Shelf, positions: dict[int, np.ndarray]) -> Uses:
+        """Some of them."""
+        uses = uses_at(shelf, positions)
+        if self.lengths is None:
+            return uses
+        lengths = [self.lengths[era][self._rows(era, own)] for era, own in positions.items()]
+        return uses._replace(lengths=np.concatenate(lengths).astype(np.int64))
+
+    def spot(self, era: int, position: int) -> Spot | None:
+        """None if no hit begins there."""
+        row = int(self._rows(era, np.array(position)))
+        if row == len(self.positions[era]) or self.positions[era][row] != position:
+            return None
+        return Spot(era, position, 1 if self.lengths is None else int(self.lengths[era][row]))
+
+    def _rows(self, era: int, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.positions[era], positions.astype(np.uint32))  # else numpy would widen them all
 
 
 def positions_of(shelf: Shelf, word: int) -> list[np.ndarray]:
@@ -78,8 +133,9 @@ def positions_of(shelf: Shelf, word: int) -> list[np.ndarray]:
     return [np.zeros(0, np.uint32) if own < 0 else shelf.get(Index, era).of(own) for era, own in enumerate(local)]
 
 
-def spread_over_time(shelf: Shelf, positions: list[np.ndarray], most: int) -> tuple[Uses, np.ndarray]:
+def spread_over_time(shelf: Shelf, hits: Hits, most: int) -> tuple[Uses, np.ndarray]:
     """Up to `most` uses, and how many each stands for. Lean years keep all theirs, so that no first use is missed."""
+    positions = hits.positions
     starts = [
         np.searchsorted(own, stretches)
         for own, stretches in zip(positions, clock_of(shelf).stretch_starts, strict=True)
@@ -92,7 +148,7 @@ def spread_over_time(shelf: Shelf, positions: list[np.ndarray], most: int) -> tu
         places = np.repeat(first, quota) + ((spans(np.zeros_like(quota), quota) + 0.5) * steps).astype(np.int64)
         chosen[era] = positions[era][places]
         weights.append(steps)
-    return uses_at(shelf, chosen), np.concatenate(weights)
+    return hits.uses(shelf, chosen), np.concatenate(weights)
 
 
 def company_of(shelf: Shelf, uses: Uses) -> Company:
@@ -103,13 +159,15 @@ def company_of(shelf: Shelf, uses: Uses) -> Company:
         text, own = shelf.get(Text, era), np.flatnonzero(uses.eras == era)
         positions, documents = uses.positions[own], uses.documents[own] - era_starts[era]
         ids = text.ids[:]
-        words = ids.take(positions[:, None] + OFFSETS, mode="clip")
+        around = positions[:, None] + OFFSETS
+        around[:, OFFSETS > 0] += uses.lengths[own, None] - 1
+        words = ids.take(around, mode="clip")
         is_other = words != ids[positions, None]
         company.words[own] = shelf.get(Vocabulary).era_ids(era).take(words)
-        company.in_sentence[own] = is_other & _within(text.sentence_starts, text.sentences_at(positions), positions)
-        company.in_document[own] = is_other & _within(text.document_starts, documents, positions)
+        company.in_sentence[own] = is_other & _within(text.sentence_starts, text.sentences_at(positions), around)
+        company.in_document[own] = is_other & _within(text.document_starts, documents, around)
     return company
 
 
-def _within(starts: np.ndarray, which: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    return ((starts[which] - positions)[:, None] <= OFFSETS) & ((starts[which + 1] - positions)[:, None] > OFFSETS)
+def _within(starts: np.ndarray, which: np.ndarray, around: np.ndarray) -> np.ndarray:
+    return (starts[which, None] <= around) & (around < starts[which + 1, None])

@@ -7,22 +7,30 @@ from typing import Any
 import numpy as np
 
 from ...errors import SemdriftError, UsageError, suggestion
-from ..answers import search, signtest
+from ..answers import signtest
+from ..answers.counterparts import Counterpart, counterparts
 from ..answers.figures import is_ranked
 from ..answers.flags import has_all_flags
+from ..answers.frequency import Frequency, frequency_of
+from ..answers.lookup import is_query, lookup, masking_note, matching_words, require
+from ..answers.objections import held_fixed, without_each_unit
 from ..answers.passages import Concordance, Selection
+from ..answers.query import hits_of, parse_query
 from ..answers.quoting import Passage
 from ..answers.ranking import Ranking, RankingOptions, rank
-from ..answers.senses import Senses, senses_of, sort_uses, why_no_senses
-from ..answers.sorting import Choices, Sorting
+from ..answers.senses import Senses
+from ..answers.tag_report import TagReport, tag_report
 from ..answers.terms import Terms, terms_of
 from ..answers.timeline import Turns, turns_of
 from ..answers.trajectory import Trajectory, trajectory
 from ..answers.word import WordView, word_view
+from ..answers.worked import Found, Worked
 from ..plan.eras import find_era
 from ..plan.settings import as_list
 from ..plan.shifts import Shift
+from ..plan.source import parse_condition
 from ..progress import Monitor, Tick, no_tick
+from ..stages.documents import Documents
 from ..stages.habits import Habits
 from ..stages.pair import Pair
 from ..stages.shelf import Shelf
@@ -31,8 +39,9 @@ from ..stages.text import Text
 from ..stages.timeline import Timeline
 from ..stages.use_model import UseModel
 from ..stages.vocabulary import Vocabulary
-from .naming import Naming, checked_groups
+from .naming import checked_groups
 from .notebook import Notebook
+from .word_files import WordFiles
 
 EraName = str | int | None  # None is the first era for a start, and the last for an end
 
@@ -51,10 +60,9 @@ def era_pair(names: list[str], start: EraName = None, end: EraName = None) -> tu
 class Answers:
     """Words and eras are taken as a user types them."""
 
-    def __init__(self, shelf: Shelf, notebook: Notebook, naming: Naming) -> None:
-        self._shelf, self._notebook = shelf, notebook
-        self._naming = naming
-        self._recent: dict[tuple[int, int | None], tuple[Choices, Sorting, Senses | None]] = {}
+    def __init__(self, shelf: Shelf, notebook: Notebook, files: WordFiles) -> None:
+        self._shelf, self._notebook, self._files = shelf, notebook, files
+        self._recent: dict[tuple[str, int | None], Worked] = {}
         self.has_counts, self.has_text = shelf.has_counts, shelf.has_text
         self.has_control = bool(shelf.recipe.controls)
 
@@ -73,14 +81,14 @@ class Answers:
 
     def warm(self, tick: Tick) -> None:
         """Do now what would slow the first questions: load libraries, and check the files that answers come from."""
-        word = search.search(self._shelf, "", 1)[0].word
-        search.search(self._shelf, "no such word", 20)
+        word = matching_words(self._shelf, "", 1)[0].word
+        matching_words(self._shelf, "nosuchword", 20)
         for era, name in enumerate(self._shelf.names):
             tick()
             self._shelf.get(Space).mean(era)[:]
             if self.has_text:
                 self._shelf.get(Text, era).ids[:]
-                list(self.concordance(word, name, order="date").first(1))
+                self.passages(word, 1, name, order="date")
         if self.has_senses and not self.why_no_senses(word):
             self.senses(word)
 
@@ -106,30 +114,55 @@ class Answers:
             monitor.begin("Training", 1)
             self._shelf.prepare(UseModel, tick=monitor.ticker(1))
 
-    def why_no_senses(self, word: str) -> str:
-        return why_no_senses(self._shelf, self._id(word))
-
-    def senses(self, word: str, groups: int | None = None) -> Senses:
-        """As the user has named and merged them. `groups` stands in for the number that the user last chose."""
-        number = self._id(word)
-        choices, sorting, senses = self._sorted(number, groups)
-        senses = senses or senses_of(self._shelf, self._shelf.get(Vocabulary).words[number], sorting)
-        self._recent[number, groups] = choices, sorting, senses
-        return senses
-
-    def group_count(self, word: str, wanted: int) -> int:
-        """How many groups asking for this many would give."""
-        return self._sorted(self._id(word), wanted)[1].groups
-
-    def _sorted(self, word: int, groups: int | None = None) -> tuple[Choices, Sorting, Senses | None]:
-        choices = self._naming.choices(self._shelf.get(Vocabulary).words[word])
+    def worked(self, query: str, groups: int | None = None) -> Worked:
+        """As the user's choices stand now. `groups` stands in for the number that the user last chose."""
+        parsed = parse_query(self._shelf, query)
+        choices, recent = self._files.choices(parsed.text), self._recent
         if groups is not None:
             choices = replace(choices, groups=checked_groups(groups))
-        found = self._recent.get((word, groups))
-        if not found or found[0] != choices:
-            found = choices, sort_uses(self._shelf, word, choices), None
-            self._recent = dict(list(self._recent.items())[-_REMEMBERED:]) | {(word, groups): found}
-        return found
+        worked = recent.get((parsed.text, groups))
+        if not worked or worked.choices != choices:
+            found = next((own.found for own in recent.values() if own.found.query == parsed), None)
+            worked = Worked(found or Found(self._shelf, parsed), choices)
+            self._recent = dict(list(recent.items())[-_REMEMBERED:]) | {(parsed.text, groups): worked}
+        return worked
+
+    def why_no_senses(self, query: str) -> str:
+        return self.worked(query).why_no_senses
+
+    def senses(self, query: str, groups: int | None = None) -> Senses:
+        return self.worked(query, groups).senses
+
+    def defended(self, query: str, groups: int | None = None, by: str | None = None) -> Senses:
+        """The senses, and whether their turn survives leaving out each unit, and holding the attribute `by` fixed."""
+        found = self.senses(query, groups)
+        held = held_fixed(self._shelf, found.sorting, by) if by else None
+        return replace(found, held=held, left_out=without_each_unit(self._shelf, found.sorting))
+
+    def check_filter(self, where: Sequence[str]) -> None:
+        """Raises if it names no column or value of the study."""
+        self._shelf.get(Documents).satisfying(list(map(parse_condition, where)))
+
+    def groupings(self) -> dict[str, int]:
+        """The attributes that a word can be broken down by, and how many values each has."""
+        return self._shelf.get(Documents).groupings() if self.has_text else {}
+
+    def tag_report(self, query: str) -> TagReport:
+        return tag_report(self._shelf, self.worked(query))
+
+    def frequency(self, query: str) -> Frequency:
+        return frequency_of(self._shelf, parse_query(self._shelf, query))
+
+    def is_one_word(self, query: str) -> bool:
+        """Only that can have a vector, and so neighbours and drift."""
+        return not is_query(query) or lookup(self._shelf, query) is not None
+
+    def counterparts(self, word: str, of_era: EraName = None, eras: Sequence[int] | None = None) -> list[Counterpart]:
+        """By default, of the first era in which it has a vector, in all the others."""
+        number, names = self._id(word), self._shelf.names
+        first = int(np.argmax(self._shelf.get(Space).rows[number] >= 0))
+        source = first if of_era is None else find_era(of_era, names)
+        return counterparts(self._shelf, number, source, list(range(len(names)) if eras is None else eras))
 
     @property
     def has_timeline(self) -> bool:
@@ -160,27 +193,38 @@ class Answers:
     def terms(self) -> Terms:
         return terms_of(self._shelf)
 
-    def concordance(
+    def concordances(
         self,
-        word: str,
-        era: str | int,
+        query: str,
+        era: EraName = None,
         *,
         near: str | None = None,
         sense: int | str | None = None,
         where: Sequence[str] = (),
         order: str = "spread",
-    ) -> Concordance:
-        """Only a `sense` makes it wait for senses that the study does not have yet."""
-        number = self._id(word)
-        sense = None if sense is None else self.senses(word).find(sense).id
-        sorting = self._sorted(number)[1] if self.has_senses and not why_no_senses(self._shelf, number) else None
-        selection = Selection(order=order, near=self._id(near) if near else None, sense=sense, where=as_list(where))
-        return Concordance(self._shelf, number, find_era(era, self._shelf.names), selection, sorting)
+        is_folded: bool = False,
+        tick: Tick = no_tick,
+    ) -> dict[str, Concordance]:
+        """Of one era, or of each. Only a `sense` makes it wait for senses that the study does not have yet."""
+        shelf, worked = self._shelf, self.worked(query)
+        selection = Selection(
+            order=order,
+            near=hits_of(shelf, parse_query(shelf, near)) if near else None,
+            sense=None if sense is None else worked.senses.find(sense).id,
+            where=as_list(where),
+            is_folded=is_folded,
+        )
+        hits, tags = worked.hits, worked.tagged.settled
+        sorting = worked.sorting if self.has_senses and not worked.why_no_senses else None
+        return {
+            shelf.names[own]: Concordance(shelf, hits, own, selection, sorting=sorting, tags=tags, tick=tick)
+            for own in (range(len(shelf.names)) if era is None else [find_era(era, shelf.names)])
+        }
 
-    def passages(self, word: str, per_era: int, era: EraName = None, **selection: Any) -> list[Passage]:
-        """With 0, all of them. The selection is as for `concordance`."""
-        eras = self._shelf.names if era is None else [era]
-        return [passage for own in eras for passage in self.concordance(word, own, **selection).first(per_era)]
+    def passages(self, query: str, per_era: int, era: EraName = None, **selection: Any) -> list[Passage]:
+        """With 0, all of them. The selection is as for `concordances`."""
+        found = self.concordances(query, era, **selection)
+        return [passage for concordance in found.values() for passage in concordance.first(per_era)]
 
     def trajectory(self, word: str) -> Trajectory:
         return trajectory(self._shelf, self._id(word), self.word(word))
@@ -189,7 +233,7 @@ class Answers:
         return signtest.pulls(self._shelf, shift)
 
     def masking_note(self, word: str) -> str:
-        return search.masking_note(self._shelf, word)
+        return masking_note(self._shelf, word)
 
     def vectors(self, era: str) -> tuple[list[str], np.ndarray]:
         """The era's words and their vectors: the mean over runs, aligned and of unit length."""
@@ -197,4 +241,4 @@ class Answers:
         return [words[word] for word in self._shelf.get(Space).ids(number)], self._shelf.get(Space).mean(number)[:]
 
     def _id(self, word: str) -> int:
-        return search.require(self._shelf, word)
+        return require(self._shelf, word)

@@ -1,16 +1,18 @@
 """Variants of a study side by side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
-from ...errors import UsageError
+from ...errors import SemdriftError, UsageError
+from ..answers.change import Change
 from ..answers.figures import figures_of
 from ..answers.plain import Row, figure, plain
+from ..answers.senses import Turn
 from ..measures.agreement import spearman
 from ..measures.direction import sign_test
 from ..plan.manifest import Manifest, all_manifests
@@ -59,6 +61,61 @@ class Comparison:
 
     def rows(self) -> list[Row]:
         return [{"name": row.pop("name"), **row.pop("settings"), **row} for row in plain(self.studies)]
+
+
+@dataclass(frozen=True)
+class WordResult:
+    """One study's result for one word, from its first era to its last."""
+
+    study: str
+    change: Change | None = None
+    rank: int | None = None
+    ranked: int | None = None
+    turn: Turn | None = None
+    summary: str = ""  # of its senses, or why there is nothing
+
+    def as_row(self) -> Row:
+        change, turn = plain(self.change) or {}, plain(self.turn) or {}
+        return {
+            "study": self.study,
+            **{key: change.get(key) for key in ("from", "to", "drift", "excess", "q", "verdict")},
+            "rank": self.rank,
+            **{key: turn.get(key) for key in ("year", "earliest", "latest", "p")},
+            "summary": self.summary,
+        }
+
+
+def word_result(study: Study, query: str) -> WordResult:
+    answers = study.answers
+    try:
+        worked = answers.worked(query)
+    except SemdriftError as error:
+        return WordResult(study.name, summary=str(error))
+    senses = None if worked.why_no_senses else worked.senses
+    result = WordResult(
+        study.name, turn=senses and senses.turn, summary=senses.summary if senses else worked.why_no_senses
+    )
+    if (word := worked.found.query.word) is None:
+        return result
+    ids = answers.ranking().ids.tolist()
+    return replace(
+        result, change=study.change(query), rank=ids.index(word) + 1 if word in ids else None, ranked=len(ids)
+    )
+
+
+def survival(results: Sequence[WordResult]) -> str:
+    """In a sentence."""
+    changes = [result.change for result in results if result.change and result.change.verdict]
+    turns = [result.turn for result in results if result.turn]
+    clear = [turn.when for turn in turns if turn.is_clear]
+    moved = sum(change.verdict == "moved" for change in changes)
+    parts = [f"It moved in {moved} of the {len(changes)} that rank it."] if changes else []
+    parts += [f"It has a clear turn in {len(clear)} of the {len(turns)} that can test one."] if turns else []
+    spans = [(when.earliest, when.latest) for when in clear if when.earliest is not None and when.latest is not None]
+    if len(spans) > 1:
+        start, end = max(span[0] for span in spans), min(span[1] for span in spans)
+        parts.append(f"Their intervals share {start}–{end}." if start <= end else "Their intervals share no year.")
+    return " ".join([f"Compared across {len(results)} studies.", *parts])
 
 
 def relatives(own: Manifest) -> list[Manifest]:

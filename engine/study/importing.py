@@ -14,7 +14,7 @@ from ...cache.stages import Stage, Store
 from ...errors import DamagedError, SemdriftError
 from ..answers.card import model_card
 from ..answers.figures import is_ranked
-from ..answers.search import search
+from ..answers.lookup import matching_words
 from ..answers.signtest import run_sign_test
 from ..files.opening import check_expansion, single_file
 from ..plan.identity import Identity
@@ -25,9 +25,9 @@ from ..stages.shelf import Shelf
 from ..stages.text import Text
 from .answers import Answers
 from .exporting import MANIFEST, placeless
-from .naming import Naming
 from .notebook import Notebook, claim_notebook, notebook_owner
 from .upkeep import is_whole
+from .word_files import WordFiles
 
 MOST_BYTES, MOST_FILES = 20 * 10**9, 100_000  # unpacked
 
@@ -114,8 +114,8 @@ def _try_out(manifest: Manifest, folder: Path) -> None:
     if not is_ranked(shelf, 0, len(shelf.eras) - 1):
         raise DamagedError(MANIFEST)
     answers, word = (
-        Answers(shelf, Notebook(manifest.notebook, []), Naming(manifest.notebook, shelf.speller)),
-        search(shelf, "", 1)[0].word,
+        Answers(shelf, Notebook(manifest.notebook, []), WordFiles(manifest.notebook, shelf.speller)),
+        matching_words(shelf, "", 1)[0].word,
     )
     answers.ranking().rows(1)
     answers.trajectory(word)

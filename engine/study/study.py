@@ -9,10 +9,13 @@ from ...cache.paths import typed_path
 from ...errors import UsageError
 from ..answers.card import model_card
 from ..answers.change import Change, change_columns, change_of
+from ..answers.counterparts import Counterpart
+from ..answers.lookup import Match, require
 from ..answers.plain import columns_of, data_frame, plain
 from ..answers.quoting import Passage
-from ..answers.search import Match, require, search
+from ..answers.search import search
 from ..answers.signtest import SignTest, run_sign_test
+from ..answers.tag_report import SampleShare
 from ..answers.timeline import TURN_COLUMNS
 from ..answers.trajectory import similarity
 from ..answers.word import Neighbour
@@ -24,6 +27,9 @@ from ..stages.shelf import Shelf
 from .answers import Answers, EraName, era_pair
 from .naming import Naming
 from .notebook import Notebook
+from .tag_sheets import TAG_COLUMNS, Imported, TagSheets
+from .tagging import USUAL_SAMPLE, Tagging
+from .word_files import WordFiles
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,8 +45,10 @@ class Study:
         self._shelf = Shelf.of(manifest)
         self.eras: list[str] = self._shelf.names
         self.notebook = Notebook(manifest.notebook, list(map(self._shelf.speller, manifest.plan.watch)))
-        self.naming = Naming(manifest.notebook, self._shelf.speller)
-        self.answers = Answers(self._shelf, self.notebook, self.naming)
+        files = WordFiles(manifest.notebook, self._shelf.speller)
+        self.naming, self.tagging = Naming(files), Tagging(self._shelf, files)
+        self.answers = Answers(self._shelf, self.notebook, files)
+        self.sheets = TagSheets(self._shelf, files, self.answers.worked)
 
     def __repr__(self) -> str:
         return f"<Study {self.name}: {', '.join(self.eras)}>"
@@ -73,12 +81,28 @@ class Study:
         found = self.answers.passages(word, _count("per_era", per_era), era, **selection)
         return data_frame(plain(found), columns_of(Passage))
 
-    def senses(self, word: str, groups: int | None = None) -> "DataFrame":
-        """A row for each sense. Its `attrs` hold the summary and the turn."""
-        found = self.answers.senses(word, groups)
+    def frequency(self, query: str, *, by_year: bool = False) -> "DataFrame":
+        """A row for each of the query's forms in each era, or smoothed over the years."""
+        in_eras = ["form", "era", "uses", "per_million", "share"]
+        in_years = ["form", "year", "per_million", "low", "high", "share", "share_low", "share_high"]
+        return data_frame(self.answers.frequency(query).rows(by_year), in_years if by_year else in_eras)
+
+    def counterparts(self, word: str, era: EraName = None) -> "DataFrame":
+        """What this era's word is called in the others."""
+        return data_frame(plain(self.answers.counterparts(word, era)), columns_of(Counterpart))
+
+    def senses(self, word: str, groups: int | None = None, *, by: str | None = None) -> "DataFrame":
+        """A row for each sense. Its `attrs` hold the summary, the turn, and what objections leave of it."""
+        found = self.answers.defended(word, groups, by)
         frame = data_frame(rows := found.rows(), list(rows[0]))
-        frame.attrs |= {"summary": found.summary, "turn": plain(found.turn)}
+        frame.attrs |= {key: plain(getattr(found, key)) for key in ("summary", "turn", "held", "left_out")}
         return frame
+
+    def breakdown(self, word: str, by: str) -> "DataFrame":
+        """Each sense's share for each value of an attribute, in all and on each side of the turn."""
+        held = self.answers.defended(word, by=by).held
+        columns = ["column", "value", "uses", "sense", "share", "low", "high", "before", "after"]
+        return data_frame(held.rows() if held else [], columns)
 
     def shares(self, word: str, groups: int | None = None, *, by_year: bool = False) -> "DataFrame":
         """Each sense's share with its 95% interval, in each era or smoothed over the years."""
@@ -90,6 +114,27 @@ class Study:
 
     def merge_senses(self, word: str, first: int | str, second: int | str) -> None:
         self.naming.merge(self.answers.senses(word), first, second)
+
+    def tags(self, word: str | None = None) -> "DataFrame":
+        """A row for each tag of the word, or of every word."""
+        return data_frame(self.sheets.tags(word), TAG_COLUMNS)
+
+    def sample(self, word: str, per_era: int = USUAL_SAMPLE) -> "DataFrame":
+        """Draws the random sample, and gives it without dates or guesses, with an empty column `tag`."""
+        return data_frame(
+            self.sheets.sample(word, per_era), ["word", "id", "left", "keyword", "right", "tag", "choices"]
+        )
+
+    def import_tags(self, word: str, table: Any, tagger: str = "", *, force: bool = False) -> Imported:
+        """From a DataFrame or a file, with the columns `id` and `tag`."""
+        return self.sheets.read(word, table, tagger=tagger, force=force)
+
+    def sample_shares(self, word: str) -> "DataFrame":
+        """From the sample's tags. Its `attrs` hold the agreement of the `machine`, and between `taggers`."""
+        found = self.answers.tag_report(word)
+        frame = data_frame(plain(found.shares), columns_of(SampleShare))
+        frame.attrs |= {"machine": plain(found.machine), "taggers": plain(found.taggers)}
+        return frame
 
     def timeline(self, top: int = 0, *, hide: str | Sequence[str] = ()) -> "DataFrame":
         """Every word with 20 uses, the strongest turn first. Its `attrs` hold the years where turns cluster."""

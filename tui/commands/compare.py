@@ -1,14 +1,17 @@
 import click
 
 from ...engine.answers.plain import plain
-from ..grids import comparison_lines
+from ..formats import lines_of
+from ..grids.studies import comparison_lines, word_results_grid
+from .building import prepared
 from .output import complete_study, emit, format_option, noted, open_study
 
 
 @click.command("compare")
 @click.argument("names", metavar="STUDY...", nargs=-1, required=True, shell_complete=complete_study)
+@click.option("--word", help="Show whether this word's result survives across them.")
 @format_option
-def command(names: tuple[str, ...], form: str) -> None:
+def command(names: tuple[str, ...], word: str | None, form: str) -> None:
     """Set variants of a study side by side.
 
     One study, or one study file, stands for all the variants built with it.
@@ -16,10 +19,11 @@ def command(names: tuple[str, ...], form: str) -> None:
     \b
     Examples:
       semdrift-tui compare talks talks-fasttext
+      semdrift-tui compare talks --word mouse
       semdrift-tui compare examples/sanskrit/study.toml
     """
     from ...engine.plan.resolver import find_studies, shared_file
-    from ...engine.study.comparison import compare, relatives
+    from ...engine.study.comparison import compare, relatives, survival, word_result
     from ...engine.study.opening import as_built
 
     if len(set(names)) > 1:
@@ -27,5 +31,15 @@ def command(names: tuple[str, ...], form: str) -> None:
     else:
         first = open_study(names[0]).manifest if shared_file(names[0]) else find_studies(names[0])[0]
         studies = [noted(as_built(manifest)) for manifest in relatives(first)]
+    if word:
+        results = [word_result(prepared(study, flags=True, senses=True), word) for study in studies]
+        rows, summaries = [own.as_row() for own in results], (f"{own.study}: {own.summary}" for own in results)
+        emit(
+            form,
+            lambda: {"word": word, "summary": survival(results), "studies": rows},
+            lambda: rows,
+            lambda: [f"{word}. {survival(results)}", *lines_of([word_results_grid(results)]), "", *summaries],
+        )
+        return
     comparison = compare(studies)
     emit(form, lambda: plain(comparison), comparison.rows, lambda: comparison_lines(comparison))

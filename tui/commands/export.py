@@ -3,7 +3,9 @@ from typing import Any
 
 import click
 
-from ..publish.exports import EXPORTED_TABLES, Choices, export
+from ..publish.choices import Choices
+from ..publish.exports import FIGURES, export
+from ..publish.tables import TABLES
 from .building import prepared
 from .output import open_study, pair_options, say, study_argument
 
@@ -12,30 +14,34 @@ from .output import open_study, pair_options, say, study_argument
 @study_argument
 @click.argument("path", type=click.Path(path_type=Path))
 @pair_options
-@click.option("--table", type=click.Choice(EXPORTED_TABLES), help="What a table or figure shows.")
-@click.option("--word", help="The word, for its neighbours, passages, senses or trajectory.")
-@click.option("--passages", type=click.IntRange(0), default=0, metavar="N", help="Quote N sentences a word and era.")
-@click.option("--era", help="The era whose vectors to write; by default a file for each.")
+@click.option("--table", "--figure", type=click.Choice(list(dict.fromkeys([*TABLES, *FIGURES]))), help="What it shows.")
+@click.option("--word", "words", multiple=True, help="The word or query; repeat it for a report on several.")
+@click.option("--watched", is_flag=True, help="Make the report about the watch list.")
+@click.option("--by", metavar="COLUMN", help="Break senses down by this attribute.")
+@click.option("--passages", type=click.IntRange(0), metavar="N", help="Uses to quote an era; in a table, 0 gives all.")
+@click.option("--top", type=click.IntRange(0), default=0, metavar="N", help="Only the first N words of a list.")
+@click.option("--era", help="The era whose vectors or passages to write; by default all.")
 @click.option("--with-text", is_flag=True, help="Put the corpus's text in a .semdrift file.")
 @click.option("--force", is_flag=True, help="Overwrite an existing file.")
 def command(name: str, path: Path, **choices: Any) -> None:
     """Write a report, a table, a figure, vectors or the whole study. PATH's ending says which.
 
     \b
-      .html .md    the report
-      .csv .json   a table: the ranking, or a --word's neighbours, unless --table says otherwise
-      .svg .png    a figure: the sign test, a --word's trajectory, --table senses or --table ranking
-      .vec .bin    aligned vectors in word2vec format
-      .toml        the study file that rebuilds the study
-      .semdrift    the study, to open on another machine
+      .html .md        the report, on the study, on each --word, or on the --watched words
+      .csv .json .tex  a table: the ranking, or a --word's neighbours, unless --table says otherwise
+      .pdf .svg .png   a figure: the sign test, or a --word's trajectory, unless --figure says otherwise
+      .vec .bin        aligned vectors in word2vec format
+      .toml            the study file that rebuilds the study
+      .semdrift        the study, to open on another machine
 
     \b
     Examples:
       semdrift-tui export demo report.html
-      semdrift-tui export demo energy.svg --word energy
+      semdrift-tui export demo energy.pdf --word energy --figure senses
+      semdrift-tui export demo top.tex --top 20
     """
     wanted, is_report = Choices(**choices), path.suffix.lower() in (".html", ".md")
-    needs_senses = is_report or wanted.table in ("senses", "shares")
+    needs_senses = is_report or wanted.table in ("senses", "shares", "sample") or bool(wanted.by)
     study = prepared(open_study(name), flags=True, senses=needs_senses, timeline=wanted.table == "timeline")
     for message in export(study, path, wanted):
         say(message)

@@ -44,7 +44,7 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
 
 def _lines(name: str, found: "Inspection") -> Iterator[str]:
     from ...engine.corpus.eras.sorting import kind_of_reason
-    from ..grids import eras_grid
+    from ..grids.studies import eras_grid
 
     def listed(counts: dict[str, Any]) -> str:
         return ", ".join(word if count is None else f"{word} {count:,}" for word, count in counts.items())

@@ -18,6 +18,8 @@ COMMANDS = (
     "word",
     "senses",
     "passages",
+    "frequency",
+    "tags",
     "rank",
     "timeline",
     "signtest",

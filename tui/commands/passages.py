@@ -6,9 +6,8 @@ import click
 from ...engine.answers.passages import ORDERS, Concordance
 from ...engine.answers.plain import plain
 from ...engine.answers.quoting import Passage
-from ...engine.plan.eras import find_era
 from ...engine.wording import plural
-from ..grids import ORDER_NAMES, quoted
+from ..grids.passages import ORDER_NAMES, quoted
 from .building import prepared
 from .output import emit, format_option, open_study, study_argument
 
@@ -17,23 +16,25 @@ from .output import emit, format_option, open_study, study_argument
 @study_argument
 @click.argument("query")
 @click.option("--era", help="Only this era.")
-@click.option("--where", metavar="COLUMN=VALUE", multiple=True, help="Only documents with this value; repeatable.")
+@click.option(
+    "--where", metavar="COLUMN=VALUE", multiple=True, help="Only these documents, as in year=1946-2026; repeatable."
+)
 @click.option("--near", metavar="WORD", help="Only sentences that hold this word too.")
 @click.option("--sense", metavar="ID", help="Only this sense, by its number or name.")
 @click.option("--order", type=click.Choice(ORDERS), default="spread", help="`spread` takes the senses in turn.")
 @click.option("--top", type=click.IntRange(0), default=10, help="Uses to list in each era; 0 lists all.")
 @format_option
 def command(name: str, query: str, era: str | None, top: int, form: str, **selection: Any) -> None:
-    """List a word's uses, a row for each.
+    """List the uses of a word, a phrase, alternatives or a prefix, a row for each.
 
     \b
     Examples:
       semdrift-tui passages demo intelligence --era 1790-1859
+      semdrift-tui passages demo "national security" --where party=Democratic --order right
       semdrift-tui passages demo intelligence --sense 2 --order date --top 0 --format csv
     """
     study = prepared(open_study(name), senses=True)
-    eras = study.eras if era is None else [study.eras[find_era(era, study.eras)]]
-    found = {own: study.answers.concordance(query, own, **selection) for own in eras}
+    found = study.answers.concordances(query, era, **selection)
     rows = [passage for concordance in found.values() for passage in concordance.first(top)]
     emit(
         form,
@@ -47,4 +48,8 @@ def _lines(title: str, found: dict[str, Concordance], rows: list[Passage]) -> It
     yield f"{title}, {ORDER_NAMES[next(iter(found.values())).order]}"
     for era, concordance in found.items():
         yield from ("", f"{era}: {plural(len(concordance), 'use')}")
-        yield from (f"  {f'[{row.sense}] ' if row.sense else ''}{quoted(row)}" for row in rows if row.era == era)
+        yield from (f"  {_marked(row)}{quoted(row)}" for row in rows if row.era == era)
+
+
+def _marked(passage: Passage) -> str:
+    return f"[{passage.tag or passage.sense}] " if passage.tag or passage.sense else ""

@@ -4,7 +4,7 @@ import click
 
 from ...engine.answers.ranking import MEASURES
 from ...engine.measures.noise import VERDICTS
-from ..grids import ranking_grid
+from ..grids.words import ranking_grid
 from .building import prepared
 from .output import emit, format_option, hide_option, open_study, pair_options, study_argument
 

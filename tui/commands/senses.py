@@ -5,7 +5,9 @@ import click
 from ...engine.answers.plain import plain
 from ...engine.answers.senses import Senses
 from ...engine.answers.sorting import MOST_GROUPS
-from ..grids import quoted, senses_grid, turn_line
+from ..formats import lines_of
+from ..grids.passages import quoted
+from ..grids.senses import breakdown_grid, objections, senses_grid, turn_line
 from .building import prepared
 from .output import emit, format_option, open_study, study_argument
 
@@ -14,22 +16,30 @@ from .output import emit, format_option, open_study, study_argument
 @study_argument
 @click.argument("query")
 @click.option("--groups", type=click.IntRange(1, MOST_GROUPS), help="Sort the uses into this many groups.")
+@click.option("--by", metavar="COLUMN", help="Break it down by this attribute, and test the turn with that held fixed.")
 @format_option
-def command(name: str, query: str, groups: int | None, form: str) -> None:
-    """Show a word's senses, their shares over time, and when the word turned.
+def command(name: str, query: str, groups: int | None, by: str | None, form: str) -> None:
+    """Show the senses of a word or a query, their shares over time, and when they turned.
 
     \b
     Examples:
       semdrift-tui senses demo intelligence
+      semdrift-tui senses demo intelligence --by party
       semdrift-tui senses demo intelligence --groups 3 --format json
     """
     study = prepared(open_study(name), senses=True)
-    found = study.answers.senses(query, groups)
-    emit(form, lambda: {"study": study.name} | plain(found), found.rows, lambda: _lines(study.name, found))
+    found = study.answers.defended(query, groups, by)
+    emit(
+        form,
+        lambda: {"study": study.name} | plain(found),
+        (found.held or found).rows,
+        lambda: _lines(study.name, found),
+    )
 
 
 def _lines(study: str, found: Senses) -> Iterator[str]:
-    yield from (f"{study}: Senses of {found.word}", found.summary, turn_line(found), "", *senses_grid(found).lines())
+    yield from (f"{study}: Senses of {found.word}", found.summary, turn_line(found), *objections(found))
+    yield from lines_of([senses_grid(found), *([breakdown_grid(found, found.held)] if found.held else [])])
     for sense in found.senses:
         yield from ("", f"{sense.id}. {sense.name or 'Proposed'}: {', '.join([*sense.words, *sense.phrases])}")
         yield from (f"  typical   {quoted(passage)}" for passage in sense.typical)

@@ -2,7 +2,7 @@ import click
 
 from ...engine.answers.plain import plain
 from ...errors import SemdriftError
-from ..grids import shifts_grid
+from ..grids.shifts import shifts_grid
 from .output import emit, format_option, open_study, study_argument
 
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import click
 
 from ...engine.answers.timeline import Turns
-from ..grids import turns_grid, turns_strip
+from ..grids.senses import turns_grid, turns_strip
 from .building import prepared
 from .output import emit, format_option, hide_option, open_study, study_argument
 

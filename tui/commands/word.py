@@ -3,13 +3,15 @@ from itertools import zip_longest
 
 import click
 
+from ...engine.answers.counterparts import Counterpart
 from ...engine.answers.plain import plain
 from ...engine.answers.quoting import Passage
 from ...engine.answers.terms import Terms
 from ...engine.answers.word import WordView
 from ...engine.wording import shown
 from ..formats import Grid
-from ..grids import changes_grid, mark, quoted
+from ..grids.passages import quoted
+from ..grids.words import changes_grid, counterparts_grid, mark
 from .building import prepared
 from .output import emit, format_option, open_study, pair_options, study_argument
 
@@ -37,16 +39,21 @@ def command(
     view = study.answers.word(word, start, end)
     count = passages or (3 if near else 0)
     found = study.answers.passages(word, count, near=near) if count else []
+    others = study.answers.counterparts(word, start)
     note = study.notebook.notes().get(view.word)
     emit(
         form,
-        lambda: {"study": study.name} | plain(view) | {"note": note, "passages": plain(found)},
+        lambda: (
+            {"study": study.name} | plain(view) | {"note": note, **plain({"counterparts": others, "passages": found})}
+        ),
         lambda: plain(found) if count else view.rows(),
-        lambda: _lines(study.name, study.answers.terms, view, found, note),
+        lambda: _lines(study.name, study.answers.terms, view, others, found, note),
     )
 
 
-def _lines(study: str, terms: Terms, view: WordView, passages: list[Passage], note: str | None) -> Iterator[str]:
+def _lines(
+    study: str, terms: Terms, view: WordView, others: list[Counterpart], passages: list[Passage], note: str | None
+) -> Iterator[str]:
     span = f", drift {view.drift:.3f}, {terms.link.join(view.drift_eras)}" if view.drift is not None else ""
     yield from (
         f"{study}: {view.word}{span}",
@@ -71,6 +78,7 @@ def _lines(study: str, terms: Terms, view: WordView, passages: list[Passage], no
         header = [era.name + ("" if era.count is None else f" ({era.count:,})") for era in eras]
         yield from ("", *Grid(header, [list(row) for row in zip_longest(*columns, fillvalue="")]).lines())
     yield f"Similarity, runs that agree, uses.  {terms.marks}"
+    yield from ["", *counterparts_grid(others).lines()] if others else []
     for era in view.eras:
         own = [f"  {quoted(p, reach=5000)}" for p in passages if p.era == era.name]
         if own or era.phrases:

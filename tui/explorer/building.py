@@ -15,7 +15,7 @@ from ...engine.progress import Monitor
 from ...engine.study.opening import ToBuild
 from ...engine.study.study import Study
 from ...errors import SemdriftError
-from ..grids import eras_grid
+from ..grids.studies import eras_grid
 from .messages import Ask, Open
 from .overlays import Overlay
 from .widgets.lines import Span

@@ -5,6 +5,7 @@ from typing import Any
 
 from textual.message import Message
 
+from ...engine.answers.passages import Concordance
 from ...engine.answers.signtest import ShiftResult
 
 _REMEMBERED = 200  # steps
@@ -15,10 +16,11 @@ class Place:
     pane: str  # the one that has the keys
     start: str
     end: str
-    word: str = ""
+    word: str = ""  # or any query
     near: str = ""  # passages must hold this word too
     sense: int | None = None  # and be of this sense
     shift: ShiftResult | None = None
+    to_tag: tuple[Concordance, int] | None = None  # tagging goes through these passages, from this row
 
 
 @dataclass
@@ -36,7 +38,7 @@ class History:
     def go(self, asked: Go) -> None:
         place = replace(self.place, **asked.changes)
         if place.word != self.place.word:
-            place = replace(place, near=asked.changes.get("near", ""), sense=asked.changes.get("sense"))
+            place = replace(place, near=asked.changes.get("near", ""), sense=asked.changes.get("sense"), to_tag=None)
         if asked.is_step and place != self.place:
             self._past = [*self._past[-_REMEMBERED:], self.place]
             self._future = []

@@ -15,7 +15,7 @@ from ...engine.answers.flags import SET_ASIDE
 from ...engine.progress import Monitor
 from ...engine.study.study import Study
 from ...errors import SemdriftError
-from ..grids import comparison_lines
+from ..grids.studies import comparison_lines
 from .frame import Frame
 from .layout import PaneLayout
 from .messages import Ask, Say

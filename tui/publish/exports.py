@@ -2,118 +2,74 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...cache.manifests import tidy_name
-from ...engine.answers.plain import Row, plain
 from ...engine.plan.eras import find_era
 from ...engine.plan.freshness import is_source
 from ...engine.study.study import Study
 from ...errors import SemdriftError, UsageError
 from ..formats import as_csv, as_json, check_free, new_file, write_text
+from .choices import Choices
+from .latex import as_latex
+from .tables import chosen_table
 
-EXPORTED_TABLES = (
-    "ranking",
-    "watch",
-    "arrived",
-    "vanished",
-    "signtest",
-    "eras",
-    "notes",
-    "neighbours",
-    "passages",
-    "trajectory",
-    "senses",
-    "shares",
-    "timeline",
-)
-
-
-@dataclass(frozen=True)
-class Choices:
-    start: str | None = None
-    end: str | None = None
-    table: str | None = None
-    word: str | None = None
-    passages: int = 0
-    era: str | None = None
-    with_text: bool = False
-    force: bool = False
-
-    def needed_word(self) -> str:
-        if not self.word:
-            raise UsageError(f"The table '{self.table}' is about one word; name it with --word.")
-        return self.word
+FIGURES = ("signtest", "ranking", "senses", "shares", "sample", "frequency", "drift", "path", "trajectory")
 
 
 def export(study: Study, path: Path, choices: Choices) -> list[str]:
     """Returns what to tell the user."""
     if (write := _WRITERS.get(path.suffix.lower())) is None:
         raise UsageError(f"The ending of {path.name} does not say what to write; use one of {', '.join(_WRITERS)}.")
-    _check_target(study, path, choices)
+    check_target(study, path, choices.force)
     return write(study, path, choices) or [f"Wrote {path}."]
 
 
-def _check_target(study: Study, path: Path, choices: Choices) -> None:
+def check_target(study: Study, path: Path, force: bool) -> None:
     if is_source(path, study.manifest):
         raise SemdriftError(f"'{study.name}' is made from {path}, which no export overwrites; choose another name.")
-    check_free(path, choices.force)
+    check_free(path, force)
 
 
 def _report(study: Study, path: Path, choices: Choices) -> None:
     from .report import render_report
 
-    write_text(path, render_report(study, path.suffix.lower(), choices.start, choices.end, choices.passages))
-
-
-def _rows(study: Study, choices: Choices) -> list[Row]:
-    of_word = "passages" if choices.passages else "neighbours"
-    match choices.table or (of_word if choices.word else "ranking"):
-        case "signtest":
-            return study.sign_test().rows()
-        case "eras":
-            return plain(study.manifest.eras)
-        case "notes":
-            return [{"word": word, "note": note} for word, note in study.notebook.notes().items()]
-        case "neighbours":
-            return study.answers.word(choices.needed_word()).rows()
-        case "passages":
-            return plain(study.answers.passages(choices.needed_word(), choices.passages or 20))
-        case "senses":
-            return study.answers.senses(choices.needed_word()).rows()
-        case "shares":
-            return study.answers.senses(choices.needed_word()).share_rows()
-        case "timeline":
-            return study.answers.timeline().rows()
-        case "trajectory":
-            return study.answers.trajectory(choices.needed_word()).rows()
-        case table:
-            return study.answers.ranking(
-                choices.start, choices.end, show="ranked" if table == "ranking" else table
-            ).rows()
+    write_text(path, render_report(study, path.suffix.lower(), choices))
 
 
 def _table(study: Study, path: Path, choices: Choices) -> None:
-    write_text(path, (as_csv if path.suffix.lower() == ".csv" else as_json)(_rows(study, choices)))
+    write_text(path, (as_csv if path.suffix.lower() == ".csv" else as_json)(chosen_table(study, choices).rows()))
+
+
+def _latex(study: Study, path: Path, choices: Choices) -> None:
+    table = chosen_table(study, choices)
+    if not (grid := table.grid()).rows:
+        raise SemdriftError(f"There is nothing to put in the table “{table.title}”.")
+    write_text(path, as_latex(grid, f"{table.title} ({study.name})."))
 
 
 def _figure(study: Study, path: Path, choices: Choices) -> None:
     from . import figures
 
-    kind, form = choices.table or ("trajectory" if choices.word else "signtest"), path.suffix.lower()[1:]
-    if kind == "trajectory":
-        image = figures.trajectory(study.answers.trajectory(choices.needed_word()), form)
-    elif kind in ("senses", "shares"):
-        image = figures.senses(study.answers.senses(choices.needed_word()), form)
-    elif kind == "ranking" and study.answers.has_counts:
-        image = figures.drift_and_noise(study.answers.ranking(choices.start, choices.end), form)
-    elif kind == "signtest" and (test := study.sign_test()).tested:
-        image = figures.sign_test(test, form)
-    else:
-        raise UsageError(
-            "There is no such figure here; use --word, --table senses or ranking, or a study with testable shifts."
-        )
+    answers, form = study.answers, path.suffix.lower()[1:]
+    of_word = "trajectory" if all(map(answers.is_one_word, choices.words)) else "frequency"
+    match choices.table or (of_word if choices.words else "signtest"):
+        case "trajectory" | "drift" | "path" as kind:
+            image = getattr(figures, kind)(answers.trajectory(choices.word), form)
+        case "frequency":
+            image = figures.frequency(answers.frequency(choices.word), form)
+        case "senses" | "shares":
+            image = figures.senses(answers.senses(choices.word), form)
+        case "sample" if (report := answers.tag_report(choices.word)).shares:
+            image = figures.sample_shares(report, form)
+        case "ranking" if answers.has_counts:
+            image = figures.drift_and_noise(answers.ranking(choices.start, choices.end), form)
+        case "signtest" if (test := study.sign_test()).tested:
+            image = figures.sign_test(test, form)
+        case kind if kind in FIGURES:
+            raise UsageError(f"There is no such figure here, as '{kind}' has nothing to show; use --word or --figure.")
+        case kind:
+            raise UsageError(f"There is no such figure as '{kind}'; choose from {', '.join(FIGURES)}.")
     with new_file(path) as draft:
         draft.write_bytes(image)
 
@@ -126,7 +82,7 @@ def _vectors(study: Study, path: Path, choices: Choices) -> list[str]:
     elif len(set(paths.values())) < len(paths):
         raise UsageError("Two eras would share a file name; write them one at a time with --era.")
     for own in paths.values():
-        _check_target(study, own, choices)
+        check_target(study, own, choices.force)
     is_binary = path.suffix.lower() == ".bin"
     for era, own in paths.items():
         words, vectors = study.answers.vectors(study.eras[era])
@@ -166,7 +122,8 @@ def _bundle(study: Study, path: Path, choices: Choices) -> list[str]:
 _WRITERS: dict[str, Callable[[Study, Path, Choices], list[str] | None]] = {
     **dict.fromkeys([".html", ".md"], _report),
     **dict.fromkeys([".csv", ".json"], _table),
-    **dict.fromkeys([".svg", ".png"], _figure),
+    ".tex": _latex,
+    **dict.fromkeys([".svg", ".pdf", ".png"], _figure),
     **dict.fromkeys([".vec", ".bin"], _vectors),
     ".toml": _study_file,
     ".semdrift": _bundle,

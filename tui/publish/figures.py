@@ -1,77 +1,33 @@
-"""Figures for a paper, as SVG or PNG. They read in greyscale: shape and fill carry what colour does."""
+"""Figures for a paper, as SVG, PDF or PNG. They read in greyscale: shape and fill carry what colour does."""
 
 import io
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any
 
-import matplotlib as mpl
 import numpy as np
-from matplotlib import font_manager, ticker
+from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
-from matplotlib.figure import Figure
-from matplotlib.text import Text
+from matplotlib.patches import Patch
 
+from ...engine.answers.curves import Point
+from ...engine.answers.frequency import Frequency
 from ...engine.answers.ranking import Ranking
 from ...engine.answers.senses import Senses
 from ...engine.answers.signtest import SignTest
+from ...engine.answers.tag_report import TagReport
 from ...engine.answers.trajectory import Trajectory
-from ..grids import shift_senses
-from ..text import fit, printable
+from ..grids.shifts import shift_senses
+from ..text import fit
+from .drawing import drawing, label_point, label_ticks
 
 _BLUE, _RED, _GREY = "#1f5f99", "#b2381f", "#8a8a8a"
-_STYLE = {
-    "font.size": 9,
-    "text.parse_math": False,  # $ in a word is a dollar sign
-    "svg.fonttype": "none",  # text stays text, in the reader's fonts
-    "svg.hashsalt": "semdrift",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 10,
-    "legend.frameon": False,
-}
-
-
-@contextmanager
-def _drawing(height: float, form: str, image: io.BytesIO) -> Iterator[Figure]:
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():  # pyright: ignore[reportArgumentType]
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently" if form == "svg" else "^$")
-        yield (figure := Figure((7, height), layout="constrained"))
-        texts = figure.findobj(Text)
-        families = _families({character for text in texts for character in text.get_text()})
-        for text in texts:
-            text.set(text=printable(text.get_text()), fontfamily=families)
-        figure.savefig(image, format=form, dpi=300 if form == "png" else 150, metadata=_NO_METADATA[form])
-
-
-_NO_METADATA = {"svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]), "png": {"Software": None}}
-
-
-def _families(characters: set[str]) -> list[str]:
-    """matplotlib's own font, then installed ones for the scripts that it lacks."""
-    families, missing = [], {ord(character) for character in characters if character.isprintable()}
-    fonts = font_manager.fontManager.ttflist
-    for font in sorted(fonts, key=lambda font: (font.name != "DejaVu Sans", "Sans" not in font.name, font.name)):
-        if missing and font.style == "normal" and font.weight == 400 and "Last Resort" not in font.name:
-            with suppress(OSError, RuntimeError):
-                if covered := missing & font_manager.get_font(font.fname).get_charmap().keys():
-                    families.append(font.name)
-                    missing -= covered
-    return [*families, "sans-serif"]
-
-
-def _label_ticks(axis: Axis, labels: Sequence[str], every: int = 1, **style: Any) -> None:
-    """Ticks are labelled afresh as the figure is saved, which would undo what `_drawing` does to their text."""
-    axis.set_ticks(range(0, len(labels), every), [printable(label) for label in labels[::every]], **style)
+_COLOURS = (_BLUE, _RED, "#2e7d4f", "#8a5aa6", "#b07d00", "#444444", _GREY)
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (1, 3)))
+_MARKERS = "os^Dv<>"
 
 
 def sign_test(test: SignTest, form: str) -> bytes:
     shifts = [shift for shift in test.shifts if shift.delta is not None]
     shifts.sort(key=lambda shift: (not shift.role, shift.delta))
-    with _drawing(1.1 + 0.23 * len(shifts), form, image := io.BytesIO()) as figure:
+    with drawing(1.35 + 0.23 * len(shifts), form, image := io.BytesIO()) as figure:
         axes = figure.subplots()
         for place, shift in enumerate(shifts):
             colour = "white" if shift.role else _BLUE if shift.hit else _RED
@@ -79,9 +35,13 @@ def sign_test(test: SignTest, form: str) -> bytes:
                 place, shift.delta or 0, 0.7, xerr=shift.delta_spread, color=colour, edgecolor="0.2", linewidth=0.5
             )
         labels = [f"{s.word}{f' ({s.role})' if s.role else ''}: {fit(shift_senses(s), 46).rstrip()}" for s in shifts]
-        _label_ticks(axes.yaxis, labels)
+        label_ticks(axes.yaxis, labels)
         axes.axvline(0, color="0.2", linewidth=0.8)
         axes.margins(y=0.02)
+        kinds = {"hit": _BLUE, "miss": _RED, "not counted": "white"}
+        shown = {"not counted" if shift.role else shift.outcome for shift in shifts}
+        keys = [Patch(facecolor=own, edgecolor="0.2", label=kind) for kind, own in kinds.items() if kind in shown]
+        figure.legend(handles=keys, loc="outside lower center", ncols=3, fontsize=8)
         axes.set_xlabel("Δ towards the new sense" + (" (± SD over runs)" if test.runs > 1 else ""))
         figure.suptitle(test.summary, fontsize=9)
     return image.getvalue()
@@ -89,7 +49,7 @@ def sign_test(test: SignTest, form: str) -> bytes:
 
 def drift_and_noise(ranking: Ranking, form: str) -> bytes:
     points = ranking.points()
-    with _drawing(4, form, image := io.BytesIO()) as figure:
+    with drawing(4, form, image := io.BytesIO()) as figure:
         axes, order = figure.subplots(), np.argsort(points.counts)
         if np.isfinite(points.band).any():
             axes.fill_between(points.counts[order], 0, points.band[order], color="0.9", label="noise and general drift")
@@ -105,11 +65,9 @@ def drift_and_noise(ranking: Ranking, form: str) -> bytes:
                 axes.scatter(
                     x, y, 10, colour, marker=marker, alpha=0.6, linewidths=0, label=label, rasterized=len(x) > 3000
                 )
-        taken: list[tuple[float, float]] = []
         for change, x, y in zip(ranking.top(15), points.counts, points.drift, strict=False):
-            if all(abs(np.log(x / a)) > 0.7 or abs(y - b) > 0.035 * points.drift.max() for a, b in taken):
-                axes.annotate(change.word, (x, y), (3, 1), textcoords="offset points", fontsize=8)
-                taken.append((x, y))
+            label_point(axes, change.word, (x, y))
+        axes.margins(y=0.08)
         axes.set(xscale="log", xlabel="uses in the era with fewer", ylabel="drift", ylim=(0, None))
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.xaxis.set_minor_formatter(ticker.NullFormatter())
@@ -121,13 +79,11 @@ def drift_and_noise(ranking: Ranking, form: str) -> bytes:
 
 def senses(found: Senses, form: str) -> bytes:
     """A panel for each sense, so that no band covers another."""
-    with _drawing(0.9 + 0.95 * len(found.senses), form, image := io.BytesIO()) as figure:
+    with drawing(0.9 + 0.95 * len(found.senses), form, image := io.BytesIO()) as figure:
         panels = figure.subplots(len(found.senses), sharex=True, squeeze=False)[:, 0]
         for axes, sense in zip(panels, found.senses, strict=True):
             if sense.over_years:
-                years, share, low, high = np.array(sense.over_years, float).T
-                axes.fill_between(years, low, high, color=_BLUE, alpha=0.2, linewidth=0, label="95% interval")
-                axes.plot(years, share, color=_BLUE, label="share of the word's uses")
+                _curve(axes, sense.over_years, "share of the word's uses")
                 _mark_turn(axes, found)
             else:
                 share, (low, high) = (
@@ -136,8 +92,7 @@ def senses(found: Senses, form: str) -> bytes:
                 )
                 errors = np.maximum([share - low, high - share], 0)
                 axes.bar(range(len(share)), share, 0.6, yerr=errors, color=_BLUE, label="share, with its 95% interval")
-                every = len(share) // 8 + 1
-                axes.set_xticks(range(0, len(share), every), list(map(printable, sense.shares))[::every])
+                _label_eras(axes, list(sense.shares))
             called = sense.name or f"{sense.label} (proposed)"
             axes.set_title(f"{sense.id}. {called}: {sense.trend}, {sense.uses:,} uses", fontsize=9)
             axes.set(ylim=(0, 1), yticks=[0, 0.5, 1], yticklabels=["0", "50%", "100%"])
@@ -153,59 +108,121 @@ def _mark_turn(axes: Axes, found: Senses) -> None:
         axes.axvline(turn.when.year, color=_RED, linestyle="--", linewidth=0.8, label=f"turn, {turn.when.best}")
 
 
-def trajectory(course: Trajectory, form: str) -> bytes:
-    with _drawing(6, form, image := io.BytesIO()) as figure:
-        panels = figure.subplot_mosaic("ab;cc", height_ratios=[1, 1.4])
-        rates, steps, chart = panels["a"], panels["b"], panels["c"]
-        eras, every = list(course.per_million), len(course.per_million) // 8 + 1
-        if len(course.by_year) > 1:
-            rates.plot(
-                list(course.by_year), list(course.by_year.values()), ".-", color=_BLUE, linewidth=0.7, markersize=2
+def sample_shares(report: TagReport, form: str) -> bytes:
+    eras = list(dict.fromkeys(share.era for share in report.shares))
+    series = list(dict.fromkeys((share.tagger, share.sense) for share in report.shares))
+    with drawing(3.4, form, image := io.BytesIO()) as figure:
+        axes = figure.subplots()
+        for number, (tagger, sense) in enumerate(series):
+            own = [(s.share, s.low, s.high) for s in report.shares if (s.tagger, s.sense) == (tagger, sense)]
+            share, low, high = np.array(own, float).T
+            axes.errorbar(
+                np.arange(len(eras)) + 0.5 * ((number + 0.5) / len(series) - 0.5),
+                share,
+                np.maximum([share - low, high - share], 0),
+                marker=_MARKERS[number % len(_MARKERS)],
+                linestyle="",
+                color=_COLOURS[number % len(_COLOURS)],
+                clip_on=False,
+                label=sense if len(report.machine) == 1 else f"{sense} ({tagger})",
             )
-        else:
-            rates.bar(range(len(eras)), [rate or 0 for rate in course.per_million.values()], color=_BLUE)
-            _label_ticks(rates.xaxis, eras, every, rotation=30, ha="right")
-        rates.set(title=f"{course.word}: frequency", ylabel="per million", ylim=(0, None))
-
-        places = np.arange(1, len(eras))
-        drifts, bands = np.array([(step.drift, step.band) for step in course.steps], float).T
-        colours = [_RED if step is course.largest_step else _GREY for step in course.steps]
-        steps.bar(places, drifts, 0.6, color=colours, label="step")
-        if np.isfinite(bands).any():
-            steps.hlines(bands, places - 0.4, places + 0.4, "0.1", label="band")
-        steps.plot(
-            np.array(list(course.from_first.values()), float), "o-", color=_BLUE, markersize=3, label="from first"
+        _label_eras(axes, eras)
+        axes.set(
+            title=f"Senses of “{report.word}” in a random sample", ylabel="share, with its 95% interval", ylim=(0, 1)
         )
-        _label_ticks(steps.xaxis, eras, every, rotation=30, ha="right")
-        steps.set(title="Drift")
-        steps.legend(fontsize=7)
-
-        chart.plot([point.x for point in course.path], [point.y for point in course.path], "o-", color=_RED)
-        chart.plot([point.x for point in course.around], [point.y for point in course.around], ".", color=_GREY)
-        _label_apart(chart, course)
-        chart.set(title="Its path among its neighbours (first two principal components)", xticks=[], yticks=[])
+        axes.yaxis.set_major_formatter("{x:.0%}")
+        figure.legend(loc="outside lower center", ncols=3, fontsize=8)
     return image.getvalue()
 
 
-def _label_apart(chart: Axes, course: Trajectory) -> None:
-    """A label that would cover another moves down, and keeps a thread to its point."""
-    chart.margins(0.15, 0.2)
-    width, height = np.ptp(chart.get_xlim()), np.ptp(chart.get_ylim())
-    taken: list[tuple[float, float]] = []
-    for point in (*course.path[:: len(course.path) // 10 + 1], *course.around):
-        x, y = point.x + width / 70, point.y
-        while any(abs(x - a) < width / 9 and abs(y - b) < height / 20 for a, b in taken):
-            y -= height / 60
-        taken.append((x, y))
-        thread = {"arrowstyle": "-", "color": "0.8", "linewidth": 0.5, "relpos": (0, 0.5)}
-        colour = _RED if point in course.path else "0.2"
-        chart.annotate(
-            point.label,
-            (point.x, point.y),
-            (x, y),
-            color=colour,
-            fontsize=8,
-            va="center",
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.8},
-            arrowprops=thread,
-        )
+def frequency(found: Frequency, form: str) -> bytes:
+    """With several forms, a second panel shows how they share their uses."""
+    with drawing(5 if len(found.forms) > 1 else 3, form, image := io.BytesIO()) as figure:
+        rates, *others = figure.subplots(1 + (len(found.forms) > 1), sharex=True, squeeze=False)[:, 0]
+        _draw_frequency(rates, found)
+        for axes in others:
+            _draw_forms(axes, found, as_shares=True)
+            axes.set(ylabel="share", ylim=(0, 1))
+            axes.yaxis.set_major_formatter("{x:.0%}")
+        figure.legend(*rates.get_legend_handles_labels(), loc="outside lower center", ncols=4, fontsize=8)
+    return image.getvalue()
+
+
+def drift(course: Trajectory, form: str) -> bytes:
+    with drawing(3.2, form, image := io.BytesIO()) as figure:
+        _draw_drift(figure.subplots(), course)
+    return image.getvalue()
+
+
+def path(course: Trajectory, form: str) -> bytes:
+    with drawing(4, form, image := io.BytesIO()) as figure:
+        _draw_path(figure.subplots(), course)
+    return image.getvalue()
+
+
+def trajectory(course: Trajectory, form: str) -> bytes:
+    """The last three in one."""
+    with drawing(6.5, form, image := io.BytesIO()) as figure:
+        panels = figure.subplot_mosaic("ab;cc" if course.frequency else "b;c", height_ratios=[1, 1.2])
+        if course.frequency:
+            _draw_frequency(panels["a"], course.frequency)
+            panels["a"].legend(fontsize=7)
+        _draw_drift(panels["b"], course)
+        _draw_path(panels["c"], course)
+    return image.getvalue()
+
+
+def _label_eras(axes: Axes, eras: list[str]) -> None:
+    is_crowded = sum(map(len, eras)) > 70 * axes.get_position().width
+    label_ticks(axes.xaxis, eras, len(eras) // 10 + 1, **({"rotation": 30, "ha": "right"} if is_crowded else {}))
+
+
+def _curve(axes: Axes, curve: list[Point], label: str, number: int = 0) -> None:
+    (years, middle, low, high), style = np.array(curve, float).T, number % len(_COLOURS)
+    axes.plot(years, middle, color=_COLOURS[style], linestyle=_DASHES[style], label=label)
+    axes.fill_between(
+        years, low, high, color=_COLOURS[style], alpha=0.18, linewidth=0, label=None if number else "95% interval"
+    )
+
+
+def _draw_forms(axes: Axes, found: Frequency, *, as_shares: bool) -> None:
+    for number, own in enumerate(found.forms):
+        if own.rate_curve:
+            _curve(axes, own.share_curve if as_shares else own.rate_curve, own.text, number)
+        else:
+            heights = np.array(list((own.shares if as_shares else own.per_million).values()), float)
+            style = number % len(_COLOURS)
+            axes.plot(heights, marker=_MARKERS[style], linestyle=_DASHES[style], color=_COLOURS[style], label=own.text)
+            _label_eras(axes, list(own.counts))
+
+
+def _draw_frequency(axes: Axes, found: Frequency) -> None:
+    _draw_forms(axes, found, as_shares=False)
+    smoothed = ", smoothed" if found.forms[0].rate_curve else ""
+    axes.set(title=f"{fit(found.word, 40).rstrip()}: frequency{smoothed}", ylabel="per million", ylim=(0, None))
+
+
+def _draw_drift(axes: Axes, course: Trajectory) -> None:
+    places = np.arange(1, len(course.from_first))
+    drifts, bands = np.array([(step.drift, step.band) for step in course.steps], float).T
+    axes.bar(places, drifts, 0.6, color="0.75", label="from the era before")
+    if np.isfinite(bands).any():
+        axes.hlines(bands, places - 0.4, places + 0.4, "0.1", label="top of the usual band")
+    from_first = np.array(list(course.from_first.values()), float)
+    axes.plot(from_first, "o-", color=_BLUE, markersize=3, label="from the first era")
+    _label_eras(axes, list(course.from_first))
+    axes.set(title=f"{course.word}: drift", ylim=(0, 1.5 * np.nanmax([0.1, *drifts, *bands, *from_first])))
+    axes.legend(fontsize=7, loc="upper left")
+
+
+def _draw_path(axes: Axes, course: Trajectory) -> None:
+    for points, line, colour, label in (
+        (course.path, "o-", _RED, f"“{course.word}”, era by era"),
+        (course.around, ".", "0.35", "its neighbours"),
+    ):
+        axes.plot([point.x for point in points], [point.y for point in points], line, color=colour, label=label)
+        for point in points[:: len(points) // 13 + 1]:
+            label_point(axes, point.label, (point.x, point.y), colour)
+    axes.margins(0.15, 0.2)
+    axes.set(title="Its path among its neighbours (first two principal components)", xticks=[], yticks=[])
+    axes.legend(fontsize=7, loc="upper left")

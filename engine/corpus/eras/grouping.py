@@ -9,8 +9,8 @@ from typing import NamedTuple
 from natsort import natsorted, ns
 
 from ....errors import SemdriftError
+from ...dates import year_name
 from ...plan.eras import EraRule, Eras, check_count, era_key
-from ..dates import year_name
 from ..documents import About
 
 # With no eras given, dated folders or files beyond these numbers are documents to group, not eras.

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from ....errors import SemdriftError
+from ...dates import dated
 from ...files.opening import SourceFile, open_text
 from ...files.rows import column_key
 from ...plan.source import Reading
-from ..dates import dated
 from ..documents import About, Document, Files, attributes_of, combined
 
 _FORM, _LEMMA, _MISC = 1, 2, 9

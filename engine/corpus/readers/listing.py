@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ....errors import SemdriftError, UsageError
+from ...dates import dated, year_in_path
 from ...files.opening import SourceFile, kind_of, members, open_bytes, single_file, split_name
 from ...files.rows import column_key, first_present, read_rows
 from ...plan.source import Source
-from ..dates import dated, year_in_path
 from ..documents import About, Skipped, attributes_of, combined
 from .table import Columns
 

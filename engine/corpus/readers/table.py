@@ -5,9 +5,9 @@ from functools import cache, lru_cache, partial
 from typing import Any
 
 from ....errors import UsageError, suggestion
+from ...dates import dated
 from ...files.rows import Row, column_key, first_present, frame_records, plain_label, read_rows, record_rows
 from ...plan.source import Reading, parse_condition, passes
-from ..dates import dated
 from ..documents import About, Document, Files, Skipped, attributes_of, combined
 
 _TEXT = "text full_text fulltext speech_text transcript content contents body speech talk article sentence utterance"

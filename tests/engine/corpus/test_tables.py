@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from corpora import read, words_by_era, write_table
 from semdrift_tui import SemdriftError
-from semdrift_tui.engine.corpus.dates import year_of
+from semdrift_tui.engine.dates import year_of
 
 ROWS = [
     {"Year": 1950, "Speaker": "A", "Party": "Whig", "Text": 'Café, "said" he;\nagain'},

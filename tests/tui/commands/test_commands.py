@@ -107,7 +107,7 @@ def test_help_has_examples(run, command):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("ran", "rank"), ("word ta", "talks"), ("ta", "talks"), ("rank talks --by s", "second_order")],
+    [("ran", "rank"), ("word ta", "talks"), ("tal", "talks"), ("rank talks --by s", "second_order")],
 )
 def test_the_shell_completes_commands_studies_and_choices(study, monkeypatch, typed, offered):
     monkeypatch.setenv("_SEMDRIFT_TUI_COMPLETE", "bash_complete")

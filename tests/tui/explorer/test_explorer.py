@@ -1,5 +1,6 @@
 import asyncio
 import random
+import re
 import shutil
 from contextlib import asynccontextmanager
 from xml.etree import ElementTree
@@ -19,6 +20,7 @@ NAMES = {
     "/": "slash",
     ":": "colon",
     "!": "exclamation_mark",
+    "#": "number_sign",
     "?": "question_mark",
     "[": "left_square_bracket",
     "]": "right_square_bracket",
@@ -48,6 +50,9 @@ class User:
                     self.app.post_message(kind(None, *each, 0, 0, 1, False, False, False))
         await self.pilot.pause()
         await asyncio.wait_for(self.app.inbox.join(), 60)
+        await self.pilot.pause()
+        while any(worker.group == "later" for worker in self.app.workers):
+            await self.pilot.pause(0.01)
         await self.pilot.pause()
         return self.screen
 
@@ -401,7 +406,7 @@ async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, monkey
             await user.burst(*(each for each in inputs for _ in range(chance.choice([1, 1, 2, 3]))))
             assert user.stack[0] == "StudyScreen"
         await user.pilot.resize_terminal(80, 24)
-        assert "Quit" in await user.burst(*["escape"] * 8, "tab", "3")
+        assert "Help" in await user.burst(*["escape"] * 8, "tab")
 
 
 async def test_a_study_that_no_longer_builds_opens_as_built_with_a_note(corpus):
@@ -419,7 +424,7 @@ async def test_senses_are_read_named_regrouped_and_merged_by_key(study):
         assert "“device” arrived" in await user.press("N", *"device", "enter")
         assert "3 groups" in await user.press("plus")
         assert "2 groups" in await user.press("minus")
-        assert "sense 2" in await user.press("enter") and "none of this sense" in user.screen
+        assert "sense 2" in await user.press("enter") and "none that fits" in user.screen
         assert "No clear turn" in await user.press("u", "m", "1", "enter")
     assert list(open_study("talks").senses("mouse")["name"]) == ["device"]
 
@@ -447,3 +452,49 @@ async def test_names_are_set_aside_until_asked_for_and_their_evidence_is_a_key_a
         )
         assert "excess  2nd" in await user.press("escape", "d")
         assert "Press u for its senses" in await user.press(*"/blog", "enter")
+
+
+async def test_a_query_is_searched_counted_and_read(study):
+    async with exploring(study) as user:
+        assert "0% → 100%" in await user.burst(*"/thou|blog", "enter")
+        assert "blog: uses per million, smoothed" in await user.press("t")
+        assert "Passages: blog|thou" in await user.press("p")
+        assert "Senses: the mouse" in await user.burst(*"/the mous", "enter", "u")
+
+
+async def test_passages_are_ordered_filtered_and_chosen_for_the_report(study):
+    async with exploring(study) as user:
+        await user.burst(*"/mouse", "enter", "p", "o", "o", "f", *"year=1985-; author=writer-2-3", "enter")
+        shown = await user.until("by date")
+        assert "none that fits" in shown and "▸1986" in shown
+        assert "in the report" in await user.press("*")
+        assert "1 of 3 eras" in await user.press("x")
+        assert "did you mean" in await user.burst("f", "ctrl+u", *"autor=x", "enter")
+    assert [study.answers.worked("mouse").passage(spot).year for spot in study.answers.worked("mouse").quoted] == [1986]
+
+
+async def test_one_key_tags_a_passage_and_moves_on_and_another_undoes_it(study):
+    async with exploring(study) as user:
+        first = await user.burst(*"/mouse", "enter", "u", "#")
+        assert "doubtful first · 0 tagged" in first and "machine's guess" in first
+        assert "2 tagged" in await user.burst("1", "N", *"device", "enter")
+        assert study.tags()["tag"][1] == "device" and study.senses("mouse")["name"].notna().sum() == 2
+        assert await user.burst("z", "z") == first and study.senses("mouse")["name"].isna().all()
+        await user.burst("p", "j", "#", "2")
+        assert study.tags()["id"].tolist() == [study.passages("mouse", 2, era="late")["id"][1]]
+
+
+async def test_the_sample_is_tagged_without_dates_or_guesses_and_gives_shares(study):
+    async with exploring(study) as user:
+        shown = await user.burst(*"/mouse", "enter", "u", "#", "x", "ctrl+u", "2", "enter")
+        assert "0 of 6" in shown and not re.search(r"19\d\d|writer|guess\n|early|late|%", shown)
+        assert "Nothing is left" in await user.burst(*"121210")
+        await user.press("enter")
+        assert "6 are tagged" in await user.until("clear tags")
+
+
+async def test_objections_and_counterparts_are_a_key_away(study):
+    async with exploring(study) as user:
+        assert "≈ " in await user.burst(*"/mouse", "enter")
+        await user.burst("u", "b", "enter")
+        assert "survives leaving out each author" in await user.until("Objections: mouse")

@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -6,7 +7,7 @@ import pytest
 
 from corpora import QUICK, documents, write_table
 from semdrift_tui import build
-from semdrift_tui.tui.publish.exports import EXPORTED_TABLES
+from semdrift_tui.tui.publish.tables import TABLES
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md"])
@@ -40,19 +41,24 @@ FIRST_ROWS = {
     "eras": lambda study: {"name": "early", "documents": 12, "units": 6, "tokens": 8409},
     "notes": lambda study: {"word": "mouse", "note": "a note"},
     "neighbours": lambda study: study.neighbours("mouse").iloc[0].to_dict(),
-    "passages": lambda study: study.passages("mouse").iloc[0].to_dict(),
+    "passages": lambda study: study.passages("mouse").drop(columns="tag").iloc[0].to_dict(),
     "senses": lambda study: {"sense": 1, "trend": "faded", "share late": study.senses("mouse")["share late"][0]},
     "shares": lambda study: study.shares("mouse").iloc[0].to_dict(),
+    "anchors": lambda study: {"word": "mouse", "old_anchors": "cat rat vole"},
+    "frequency": lambda study: study.frequency("mouse").iloc[0].to_dict(),
+    "breakdown": lambda study: study.breakdown("mouse", "author").iloc[0][["value", "uses", "share"]].to_dict(),
+    "sample": lambda study: {"sense": "any", "era": "early", "tagged": 3, "share": 1},
     "timeline": lambda study: {"year": 1980, "score": study.timeline()["score"][0]},
     "trajectory": lambda study: {"era": "early", "drift_from_first": pytest.approx(0, abs=1e-5)},
 }
 
 
-@pytest.mark.parametrize("table", EXPORTED_TABLES)
-def test_every_table_is_the_same_as_csv_and_json(study, home, run, table):
+@pytest.mark.parametrize("table", TABLES)
+def test_every_table_is_the_same_as_csv_and_json_and_comes_as_latex(study, home, run, table):
     study.notebook.note("mouse", "a note")
-    for name in ("a.csv", "a.json"):
-        run("export", "talks", name, "--table", table, "--word", "mouse")
+    study.import_tags("mouse", study.sample("mouse", 3).assign(tag="any"))
+    for name in ("a.csv", "a.json", "a.tex"):
+        assert run("export", "talks", name, "--table", table, "--word", "mouse", "--by", "author").status == 0
     rows, sheet = (
         json.loads((home / "a.json").read_text()),
         pd.read_csv("a.csv", dtype={"date": str}),
@@ -68,12 +74,21 @@ def test_every_table_is_the_same_as_csv_and_json(study, home, run, table):
     assert {key: rows[0][key] for key in first} == first
 
 
-@pytest.mark.parametrize("options", [[], ["--word", "mouse"], ["--table", "ranking"]])
-def test_figures_are_svg_with_real_text_or_png(study, home, run, options):
-    for name in ("a.svg", "a.png"):
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--word", "mouse"],
+        ["--table", "ranking"],
+        *(["--word", "mouse", "--figure", kind] for kind in ("frequency", "drift", "path")),
+        ["--word", "mouse|cloud"],
+    ],
+)
+def test_figures_are_svg_with_real_text_or_png_or_pdf(study, home, run, options):
+    for name in ("a.svg", "a.png", "a.pdf"):
         run("export", "talks", name, *options)
-    assert {"mouse", "cloud"} & set("".join(ElementTree.parse("a.svg").getroot().itertext()).replace(":", "").split())
-    assert (home / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert {"mouse", "cloud"} & set(re.findall(r"\w+", " ".join(ElementTree.parse("a.svg").getroot().itertext())))
+    assert (home / "a.png").read_bytes().startswith(b"\x89PNG") and (home / "a.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize("suffix", ["vec", "bin"])

@@ -3,10 +3,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from corpora import QUICK, documents, write_table
 from semdrift_tui import build
 from semdrift_tui.tui.publish import figures
+from semdrift_tui.tui.publish.choices import Choices
 from semdrift_tui.tui.publish.report import render_report
 
 FORBIDDEN = "\x01\x1b\ufffe\uffff"  # by XML
@@ -40,10 +43,16 @@ def test_every_figure_is_valid_svg_whatever_its_labels_hold(odd):
 
 @pytest.mark.parametrize("suffix", [".html", ".md"])
 def test_so_are_the_figures_in_a_report(odd, suffix):
-    embedded = re.findall(r"svg\+xml;base64,([\w+/=]+)", render_report(odd, suffix, None, None, 0))
-    assert [f"mo{SHOWN}use" in text_of(base64.b64decode(svg)) for svg in embedded] == [
-        True,
-        True,
-        True,
-        False,
-    ]  # the last is of cloud
+    embedded = re.findall(r"svg\+xml;base64,([\w+/=]+)", render_report(odd, suffix, Choices()))
+    assert [f"mo{SHOWN}use" in text_of(base64.b64decode(svg)) for svg in embedded].count(True) == 3
+
+
+def test_no_label_crosses_an_axis_or_another_label(study, monkeypatch):
+    saved = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: saved.append(figure))
+    figures.drift_and_noise(study.answers.ranking(), "png")
+    figures.trajectory(study.answers.trajectory("mouse"), "png")
+    for axes in (axes for figure in saved for axes in figure.axes if axes.texts):
+        boxes = [Text.get_window_extent(label) for label in axes.texts if label.get_visible()]
+        assert len(boxes) > 3 and all(box.count_overlaps(boxes) == 1 for box in boxes)
+        assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.corners())

@@ -7,6 +7,7 @@ from .search import SearchPane
 from .senses import SensesPane
 from .shift import ShiftPane
 from .signtest import SignTestPane
+from .tagging import TaggingPane
 from .trajectory import TrajectoryPane
 from .word import WordPane
 
@@ -19,5 +20,6 @@ PANES: list[type[Pane]] = [  # in the order of their tabs
     PassagesPane,
     TrajectoryPane,
     SensesPane,
+    TaggingPane,
 ]
 FIRST_PANE = RankingsPane

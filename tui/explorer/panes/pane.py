@@ -5,14 +5,20 @@ from typing import Any, ClassVar
 
 from textual.binding import Binding
 
+from ....engine.answers.frequency import Frequency
 from ....engine.answers.plain import Row
 from ....engine.answers.word import WordView
+from ....engine.answers.worked import Worked
 from ....engine.study.study import Study
+from ..later import Later
 from ..place import Go, Place
 from ..widgets.line_view import LineView
 from ..widgets.lines import Line, paragraph
 from ..work import SlowWork, WorkFailed, WorkProgressed
 from .spec import PaneSpec
+
+QUICK_USES = 400  # the senses or passages of a word with more are read in the background
+_QUICK_COUNT = 50_000
 
 
 class Pane(LineView, can_focus=True):
@@ -32,6 +38,7 @@ class Pane(LineView, can_focus=True):
         self.watched: list[str] = []
         self.notes: dict[str, str] = {}
         self.work = SlowWork(self)
+        self._counting = Later[Frequency](self)
         self._progress = self._failure = ""
 
     @classmethod
@@ -45,6 +52,20 @@ class Pane(LineView, can_focus=True):
     @property
     def view(self) -> WordView:
         return _view(self.study, self.place.word, self.place.start, self.place.end, self.study.answers.has_flags)
+
+    @property
+    def worked(self) -> Worked:
+        return self.study.answers.worked(self.place.word)
+
+    @property
+    def has_one_word(self) -> bool:
+        """Else there is no `view`."""
+        return bool(self.place.word) and self.study.answers.is_one_word(self.place.word)
+
+    def frequency(self) -> Frequency | None:
+        """None while it is being counted."""
+        word, is_quick = self.place.word, self.worked.found.at_most <= _QUICK_COUNT
+        return self._counting.soon(word, lambda _: self.study.answers.frequency(word), is_quick=is_quick)
 
     def show(self, place: Place, watched: list[str], notes: dict[str, str]) -> None:
         if (place, watched, notes) == (self.place, self.watched, self.notes):

@@ -1,32 +1,37 @@
-"""A word's sentences in each era, with the word lined up."""
+"""A word's uses in each era, with the word lined up."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cache
 from math import ceil
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
 
-from ....engine.answers.passages import Concordance
+from ....engine.answers.passages import ORDERS, Concordance
 from ....engine.answers.plain import Row, plain
 from ....engine.answers.quoting import Passage
+from ....engine.progress import Tick
 from ....engine.study.study import Study
 from ....engine.wording import plural
-from ...grids import ORDER_NAMES
+from ....errors import SemdriftError
+from ...grids.passages import ORDER_NAMES
 from ...text import cells, fit
-from ..messages import Ask
+from ..later import Later
+from ..messages import Ask, Say
 from ..place import Place
 from ..widgets.era_window import EraWindow
-from ..widgets.lines import Line, abreast, highlighted, length
+from ..widgets.lines import Line, abreast, highlighted, length, paragraph
 from ..widgets.listing import Steerable
 from ..widgets.quotes import in_full, lined_up
-from .pane import Pane
+from .pane import QUICK_USES, Pane
 from .spec import EVIDENCE, PaneSpec
 
 _NARROWEST, _LOWEST = 48, 3  # an era's block
 _CONTEXTS = (0, 1, 3)  # sentences on each side
-_SAVED = 100  # passages an era
+_MOST_SAVED = 10_000
+_MOST_FOLDED = 5000  # uses; more are folded only when asked, since that takes a while
 
 
 class _Block(NamedTuple):
@@ -35,6 +40,21 @@ class _Block(NamedTuple):
     top: int
     left: int
     era: int
+
+
+@dataclass(frozen=True)
+class _Asked:
+    """What the keys have chosen. It holds from word to word."""
+
+    order: str = "spread"
+    where: tuple[str, ...] = ()
+    is_folded: bool | None = None
+    shows_one_era: bool = False
+
+
+class _Found(NamedTuple):
+    eras: list[Concordance]
+    passage: Callable[[int, int], Passage]  # by era and row
 
 
 class PassagesPane(Pane, Steerable):
@@ -48,52 +68,78 @@ class PassagesPane(Pane, Steerable):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "context", "Context", tooltip="Show more of the text around the passage"),
-        Binding("right,l", "era(1)", "Next era"),
+        Binding("right,l", "era(1)", "Era", tooltip="Next era"),
         Binding("left,h", "era(-1)", "Previous era", show=False),
-        Binding("m", "meet", "Narrow", tooltip="Only passages that hold another word too"),
+        Binding("o", "order", "Order", tooltip="Order by sense in turn, typicality, date, chance, or left or right"),
+        Binding("f", "filter", "Filter", tooltip="Only some years, authors or other documents"),
+        Binding("m", "meet", "Near", tooltip="Only passages that hold another word too"),
+        Binding("number_sign", "tag", "Tag", tooltip="Tag these passages with senses, from the cursor on"),
+        Binding("v", "sense", "Sense", show=False, tooltip="Only one sense, each in turn"),
+        Binding("x", "one_era", "One era", show=False, tooltip="Give the whole pane to this era, or show them all"),
+        Binding("z", "fold", "Repeats", show=False, tooltip="Fold or unfold the repeats of one quotation"),
+        Binding("asterisk", "quote", "Quote", show=False, tooltip="Choose the passage for the report, or take it out"),
     ]
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._era = self._row = 0
+        self._asked, self._later = _Asked(), Later[_Found](self)
+        self._era, self._row = len(study.eras) - 1, 0
         self._breadth = 0  # which of _CONTEXTS
+        self._visits = 0  # its senses and tags may have changed since the last
         self._window = EraWindow()
         self._blocks: list[_Block] = []  # as last drawn
-        self._concordance: Callable[[int], Concordance]
-        self._passage: Callable[[int, int], Passage]
-        self._forget()
-
-    def _forget(self) -> None:
-        word, selection = self.place.word, {"near": self.place.near, "sense": self.place.sense}
-        self._concordance = cache(lambda era: self.study.answers.concordance(word, self.study.eras[era], **selection))
-        self._passage = cache(lambda era, row: self._concordance(era).get(row))
-        self._era = self.study.eras.index(self.place.end)
-        self._row = self._breadth = 0
 
     def place_changed(self, before: Place) -> None:
-        is_other = (before.word, before.near, before.sense) != (self.place.word, self.place.near, self.place.sense)
-        if is_other or (
-            self.is_current and before.pane != self.place.pane
-        ):  # its senses may have been merged meanwhile
-            self._forget()
+        place = self.place
+        if self.is_current and before.pane != place.pane:
+            self._visits += 1
+        if (before.word, before.near, before.sense, before.end) != (place.word, place.near, place.sense, place.end):
+            self._era, self._row, self._breadth = self.study.eras.index(place.end), 0, 0
+
+    @property
+    def _selection(self) -> dict[str, Any]:
+        return {
+            "near": self.place.near,
+            "sense": self.place.sense,
+            "order": self._asked.order,
+            "where": self._asked.where,
+        }
+
+    @property
+    def _is_folded(self) -> bool:
+        return self.worked.found.uses <= _MOST_FOLDED if self._asked.is_folded is None else self._asked.is_folded
+
+    def _job(self) -> tuple[object, Callable[[Tick], _Found]]:
+        word, selection, is_folded = self.place.word, self._selection, self._is_folded
+
+        def find(tick: Tick) -> _Found:
+            eras = list(self.study.answers.concordances(word, **selection, is_folded=is_folded, tick=tick).values())
+            return _Found(eras, cache(lambda era, row: eras[era].get(row)))
+
+        return (word, selection, is_folded, self._visits), find
+
+    @property
+    def found(self) -> _Found:
+        return self._later.now(*self._job())
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
             return [self.rule("Passages", "", width)]
+        is_quick = self.worked.found.uses <= QUICK_USES
+        if not self._later.soon(*self._job(), is_quick=is_quick):
+            return [self.rule(self._title(), ORDER_NAMES[self._asked.order], width), *paragraph("Reading…", width)]
+        self._row = max(0, min(self._row, len(self.found.eras[self._era]) - 1))
         count = len(self.study.eras)
         reading = max(3, height // (2 if self._breadth else 4))
         room = max(2, height - 1 - reading)
         most_abreast = max(1, min(count, width // _NARROWEST))
         eras = self._window.visible(count, most_abreast * max(1, room // _LOWEST), self._era)
+        eras = [self._era] if self._asked.shows_one_era else eras
         tiers = ceil(len(eras) / most_abreast)
         columns = ceil(len(eras) / tiers)
         block_width = width // columns
-        title = f"Passages: {self.place.word}" + (f" with {self.place.near}" if self.place.near else "")
-        title += f", sense {self.place.sense}" if self.place.sense else ""
-        aside = ORDER_NAMES[self._concordance(self._era).order] + (
-            f" · {len(eras)} of {count} eras ←→" if len(eras) < count else ""
-        )
-        lines = [self.rule(title, aside, width)]
+        some_eras = f" · {len(eras)} of {count} eras ←→" if len(eras) < count else ""
+        lines = [self.rule(self._title(), ORDER_NAMES[self.found.eras[0].order] + some_eras, width)]
         self._blocks = []
         for tier in range(tiers):
             own = eras[tier * columns : (tier + 1) * columns]
@@ -101,47 +147,64 @@ class PassagesPane(Pane, Steerable):
             lines += abreast([self._block(era, block_width, room // tiers) for era in own], block_width)
         return lines + self._reading(width, height - len(lines))
 
+    def _title(self) -> str:
+        place = self.place
+        title = f"Passages: {place.word}" + (f" with {place.near}" if place.near else "")
+        return ", ".join([title, *([f"sense {place.sense}"] if place.sense else []), *self._asked.where])
+
     def _heading(self, era: int, width: int) -> Line:
-        own = self.view.eras[era]
-        if uses := len(self._concordance(era)):
-            size = plural(uses, "use")
+        place, concordance = self.place, self.found.eras[era]
+        is_narrowed = place.near or place.sense or self._asked.where
+        if concordance.uses:
+            rows = f" in {plural(len(concordance), 'row')}" if len(concordance) < concordance.uses else ""
+            size = plural(concordance.uses, "use") + rows
+        elif not len(self.worked.hits.positions[era]):
+            size = "not in this era"
         else:
-            size = (
-                "not in this era" if not own.count else "they never meet" if self.place.near else "none of this sense"
-            )
-        heading = [(f" {own.name} ", "strong"), (f" {size}  ", "faint")]
-        phrases = (
-            ""
-            if self.place.near or self.place.sense
-            else ", ".join(f"{phrase.text} {phrase.count}" for phrase in own.phrases)
-        )
-        return [*heading, (fit(phrases, max(0, width - 1 - length(heading))), "accent")]
+            size = "they never meet" if place.near and not place.sense and not self._asked.where else "none that fits"
+        heading = [(f" {self.study.eras[era]} ", "strong"), (f" {size}  ", "faint")]
+        phrases = [] if is_narrowed or not self.has_one_word else self.view.eras[era].phrases
+        listed = ", ".join(f"{phrase.text} {phrase.count}" for phrase in phrases)
+        return [*heading, (fit(listed, max(0, width - 1 - length(heading))), "accent")]
 
     def _block(self, era: int, width: int, height: int) -> list[Line]:
-        uses = len(self._concordance(era))
-        lines = [self._heading(era, width)]
+        concordance, lines = self.found.eras[era], [self._heading(era, width)]
         top = max(0, self._row - height + 2) if era == self._era else 0
-        for row in range(top, min(uses, top + height - 1)):
-            passage = self._passage(era, row)
-            is_chosen = era == self._era and row == self._row
-            margin = f"{'▸' if is_chosen else ' '}{passage.year or '':>4} {passage.sense or '':<2}"
-            line = lined_up(passage, margin, width, cells(self.place.word))
+        rows = range(top, min(len(concordance), top + height - 1))
+        word_width = max((cells(self.found.passage(era, row).keyword) for row in rows), default=0)
+        quoted = self.worked.quoted
+        for row in rows:
+            passage, is_chosen = self.found.passage(era, row), era == self._era and row == self._row
+            mark = "*" if concordance.spot(row) in quoted else "#" if passage.tag else " "
+            margin = f"{'▸' if is_chosen else ' '}{passage.year or '':>4} {passage.sense or '':<1}{mark}"
+            if any(len(own) < own.uses for own in self.found.eras):
+                margin += f"×{times}".ljust(4) if (times := concordance.repeats(row)) > 1 else "    "
+            line = lined_up(passage, margin, width, word_width)
             lines.append(highlighted(line) if is_chosen and self.has_focus else line)
         return lines + [[]] * (height - len(lines))
 
     def _reading(self, width: int, height: int) -> list[Line]:
         """The chosen passage in full, or as much as fits around the word."""
-        concordance = self._concordance(self._era)
-        if not concordance:
+        if not (concordance := self.found.eras[self._era]):
             return []
-        passage = concordance.get(self._row, _CONTEXTS[self._breadth])
-        sense = f" · sense {passage.sense}" if passage.sense else ""
-        return in_full(passage, f"{self._row + 1}/{len(concordance):,}{sense}", width, height)
+        passage, repeats = concordance.get(self._row, _CONTEXTS[self._breadth]), concordance.repeats(self._row)
+        facts = [
+            f"{self._row + 1}/{len(concordance):,}",
+            f"tagged {passage.tag}" if passage.tag else f"sense {passage.sense}" if passage.sense else "",
+            f"first of {repeats:,} repeats" if repeats > 1 else "",
+        ]
+        return in_full(passage, " · ".join(filter(None, facts)), width, height)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action == "open" or bool(self.place.word)
+
+    def _ask_for(self, asked: _Asked) -> None:
+        self._asked, self._row = asked, 0
+        self.redraw()
 
     def action_move(self, rows: int) -> None:
-        if self.place.word:
-            self._row = max(0, min(self._row + rows, len(self._concordance(self._era)) - 1))
-            self.redraw()
+        self._row = max(0, self._row + rows)  # drawing keeps it within the list
+        self.redraw()
 
     def action_era(self, step: int) -> None:
         self._era = (self._era + step) % len(self.study.eras)
@@ -152,11 +215,49 @@ class PassagesPane(Pane, Steerable):
         self._breadth = (self._breadth + 1) % len(_CONTEXTS)
         self.redraw()
 
+    def action_order(self) -> None:
+        self._ask_for(replace(self._asked, order=ORDERS[(ORDERS.index(self._asked.order) + 1) % len(ORDERS)]))
+
+    def action_one_era(self) -> None:
+        self._asked = replace(self._asked, shows_one_era=not self._asked.shows_one_era)
+        self.redraw()
+
+    def action_fold(self) -> None:
+        self._ask_for(replace(self._asked, is_folded=not self._is_folded))
+        self.tell(Say("Repeats of one quotation share a row." if self._is_folded else "Every use has its own row."))
+
+    def action_sense(self) -> None:
+        count = len(self.worked.sorting)
+        self.follow(sense=((self.place.sense or 0) + 1) % (count + 1) or None)
+
+    def action_filter(self) -> None:
+        def narrow(typed: str) -> None:
+            where = tuple(filter(None, map(str.strip, typed.split(";"))))
+            self.study.answers.check_filter(where)
+            self._ask_for(replace(self._asked, where=where))
+
+        self.tell(Ask("Only (as in year=1900-1945; author=…)", narrow, "; ".join(self._asked.where)))
+
     def action_meet(self) -> None:
-        def narrow(word: str) -> None:
-            self.go(near=self.study.answers.word(word).word if word else "")
+        def narrow(query: str) -> None:
+            self.go(near=self.study.answers.worked(query).text if query else "")
 
         self.tell(Ask("Only where it meets (nothing for all)", narrow, self.place.near))
+
+    def _under_cursor(self) -> tuple[Concordance, int]:
+        if not (concordance := self.found.eras[self._era]):
+            raise SemdriftError("There is no passage under the cursor.")
+        return concordance, min(self._row, len(concordance) - 1)
+
+    def action_tag(self) -> None:
+        self.go(pane="tagging", to_tag=self._under_cursor())
+
+    def action_quote(self) -> None:
+        (concordance, row), worked = self._under_cursor(), self.worked
+        is_wanted = concordance.spot(row) not in worked.quoted
+        self.study.tagging.quote(worked, concordance.spot(row), is_wanted)
+        self.redraw()
+        self.tell(Say(f"It is {'in' if is_wanted else 'out of'} the report on this word."))
 
     def clicked(self, event: events.Click) -> None:
         if begun := [block for block in self._blocks if block.left <= event.x and block.top <= event.y]:
@@ -166,5 +267,12 @@ class PassagesPane(Pane, Steerable):
             self.action_move(event.y - block.top - 1)
 
     def rows(self) -> list[Row]:
-        eras = range(len(self.study.eras) if self.place.word else 0)
-        return plain([passage for era in eras for passage in self._concordance(era).first(_SAVED)])
+        """A row for each use, however they are folded."""
+        if not self.place.word:
+            return []
+        if (uses := sum(concordance.uses for concordance in self.found.eras)) > _MOST_SAVED:
+            raise SemdriftError(
+                f"{uses:,} passages are over the {_MOST_SAVED:,} that can be saved from here; filter them, or use "
+                "`semdrift-tui passages --top 0`."
+            )
+        return plain(self.study.answers.passages(self.place.word, 0, **self._selection))

@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
+from ....engine.answers.lookup import Match
 from ....engine.answers.plain import Row, plain
-from ....engine.answers.search import Match
 from ....engine.study.study import Study
 from ...text import fit
 from ..widgets.field import Field
@@ -43,7 +43,7 @@ class SearchPane(Pane, Listing, can_focus=False):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._field = SearchField("Type a word; case and accents do not matter")
+        self._field = SearchField("A word, a phrase, liberty|freedom or minist*")
         self._searched: str | None = None
         self._found: list[Match] = []
 
@@ -94,10 +94,11 @@ class SearchPane(Pane, Listing, can_focus=False):
     def row(self, index: int, width: int) -> Line:
         match = self.matches[index]
         remarks = ["near match"] if match.near else []
-        if not match.has_vector:
+        is_rare = not match.has_vector and self.study.answers.is_one_word(match.word)
+        if is_rare:
             remarks.append("too rare for a vector")
         return [
-            (" " + fit(match.word, 22), "" if match.has_vector else "faint"),
+            (" " + fit(match.word, 22), "faint" if is_rare else ""),
             (_counts(match.counts or [], room=max(2, (width - 36) // 8)), "faint"),
             ("  " + " · ".join(remarks), "faint"),
         ]

@@ -1,5 +1,7 @@
 """A word's senses: a row for each with its share over time, and passages that follow the cursor."""
 
+from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -10,18 +12,22 @@ from ....engine.answers.plain import Row
 from ....engine.answers.quoting import Passage
 from ....engine.answers.senses import Sense, Senses
 from ....engine.answers.sorting import MOST_GROUPS
-from ....engine.corpus.dates import year_name
+from ....engine.dates import year_name
 from ....engine.progress import Monitor
 from ....engine.study.study import Study
 from ....engine.wording import chance, plural
-from ...grids import interval, sense_strip
+from ...grids.senses import breakdown_grid, interval, objections, sense_strip
 from ...text import cells, fit
+from ..later import Later
 from ..messages import Ask, Say
+from ..overlays import Overlay
 from ..place import Place
 from ..widgets.lines import Line, between, fitted, highlighted, paragraph
 from ..widgets.listing import Steerable
+from ..widgets.menu import Choice, Menu
+from ..widgets.page import Page, page_content
 from ..widgets.quotes import in_full, lined_up
-from .pane import Pane
+from .pane import QUICK_USES, Pane
 from .spec import EVIDENCE, PaneSpec
 
 _TREND_ROLES = {"arrived": "good", "rose": "good", "fell": "bad", "faded": "bad", "steady": "faint"}
@@ -30,6 +36,11 @@ _FIGURES = 21  # cells, for a sense's uses and trend
 
 class SensesPrepared(Message):
     pass
+
+
+@dataclass
+class Defended(Message):
+    found: Senses
 
 
 class SensesPane(Pane, Steerable):
@@ -46,7 +57,11 @@ class SensesPane(Pane, Steerable):
         Binding("m", "merge", "Merge", tooltip="Merge the sense with another"),
         Binding("plus,equals_sign", "regroup(1)", "More", tooltip="Sort the uses into one more group"),
         Binding("minus", "regroup(-1)", "Fewer", tooltip="Sort the uses into one group fewer"),
-        Binding("f", "firsts", "First use", tooltip="The sense's first and last uses, or its most typical ones"),
+        Binding(
+            "f", "firsts", "First use", show=False, tooltip="The sense's first and last uses, or its most typical ones"
+        ),
+        Binding("number_sign", "tag", "Tag", tooltip="Tag passages with senses, to teach the machine or to count"),
+        Binding("b", "objections", "Objections", tooltip="Is the turn only the genre, or only one author?"),
         Binding("enter", "choose", "Uses", show=False, tooltip="All the passages of this sense, era by era"),
         Binding("right,l", "passage(1)", "Next passage", show=False),
         Binding("left,h", "passage(-1)", "Previous passage", show=False),
@@ -54,21 +69,21 @@ class SensesPane(Pane, Steerable):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._found: Senses | None = None
+        self._later = Later[Senses](self)
         self._sense = self._row = 0
         self._shows_firsts = self._is_preparing = False
         self._first_line = self._top = 0  # as last drawn
 
     @property
     def found(self) -> Senses:
-        if self._found is None:
-            self._found = self.study.answers.senses(self.place.word)
-            self._sense = min(self._sense, len(self._found.senses) - 1)
-        return self._found
+        found = self.worked.senses
+        self._sense = min(self._sense, len(found.senses) - 1)
+        return found
 
     @property
     def chosen(self) -> Sense:
-        return self.found.senses[self._sense]
+        senses = self.found.senses
+        return senses[self._sense]
 
     @property
     def _is_ready(self) -> bool:
@@ -77,7 +92,7 @@ class SensesPane(Pane, Steerable):
 
     def place_changed(self, before: Place) -> None:
         if before.word != self.place.word:
-            self._found, self._sense, self._row = None, 0, 0
+            self._sense = self._row = 0
         answers = self.study.answers
         if self.is_current and answers.has_text and not answers.has_senses and not self._is_preparing:
             self._is_preparing = True
@@ -96,7 +111,12 @@ class SensesPane(Pane, Steerable):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self._is_ready:
             return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph(self._why_not(), width, "warning")]
+        worked = self.worked
+        is_quick = worked.has_senses_at_hand or worked.found.uses <= QUICK_USES
+        if not self._later.soon(worked, lambda _: worked.senses, is_quick=is_quick):
+            return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph("Reading…", width)]
         found = self.found
+        self._row = min(self._row, self._passage_count() - 1)
         lines = [self.rule(f"Senses: {found.word}", self._aside(), width)]
         lines += [*paragraph(found.summary, width, "strong")[:3], self._heading(width)]
         room = max(1, min(len(found.senses), height - len(lines) - 8))
@@ -175,10 +195,10 @@ class SensesPane(Pane, Steerable):
 
     def _passage_lines(self, width: int, height: int) -> list[Line]:
         top, lines = max(0, self._row - height + 1), []
-        for row in range(top, min(self._passage_count(), top + height)):
-            label, passage = self._passage(row)
+        shown = [self._passage(row) for row in range(top, min(self._passage_count(), top + height))]
+        for row, (label, passage) in enumerate(shown, top):
             margin = f"{'›' if row == self._row else ' '}{passage.year or '':>4} {f'{label:<9}' if label else ''}"
-            lines.append(lined_up(passage, margin, width, cells(self.place.word)))
+            lines.append(lined_up(passage, margin, width, max(cells(own.keyword) for _, own in shown)))
         return lines
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -200,6 +220,34 @@ class SensesPane(Pane, Steerable):
     def action_choose(self) -> None:
         self.go(pane="passages", sense=self.chosen.id, near="")
 
+    def action_tag(self) -> None:
+        self.go(pane="tagging", to_tag=None)
+
+    def action_objections(self) -> None:
+        answers, word = self.study.answers, self.place.word
+
+        def test(column: str | None) -> None:
+            self.work.start("Testing the turn", lambda _: Defended(answers.defended(word, by=column)))
+
+        def chosen(column: str) -> None:
+            self.app.pop_screen()
+            test(column)
+
+        choices = [
+            Choice(column, partial(chosen, column), f"  {plural(size, 'value')}")
+            for column, size in answers.groupings().items()
+        ]
+        if choices:
+            self.app.push_screen(Overlay(Menu(f"Break {word} down by what?", choices)))
+        else:
+            test(None)
+
+    def on_defended(self, message: Defended) -> None:
+        found = message.found
+        table = [breakdown_grid(found, found.held)] if found.held else []
+        content = page_content([found.summary, *objections(found), *table])
+        self.app.push_screen(Overlay(Page(f"Objections: {found.word}", content)))
+
     def clicked(self, event: events.Click) -> None:
         if self._is_ready and 0 <= (row := event.y - self._first_line) < len(self.found.senses) - self._top:
             self.action_move(self._top + row - self._sense)
@@ -209,7 +257,7 @@ class SensesPane(Pane, Steerable):
 
         def save(name: str) -> None:
             self.study.naming.name(shown, sense.id, name)
-            self._changed(f"“{name}” is saved." if name else "It is proposed again.", sense)
+            self._changed(f"“{name}” is saved." if name else "Its name and merges are undone.", shown, sense)
 
         self.tell(Ask(f"Name for sense {sense.id}", save, sense.name or ""))
 
@@ -219,29 +267,28 @@ class SensesPane(Pane, Steerable):
         def save(other: str) -> None:
             if other:
                 self.study.naming.merge(shown, sense.id, other)
-                self._changed("The merge is saved. An empty name undoes it.", sense)
+                self._changed("The merge is saved. An empty name undoes it.", shown, sense)
 
         self.tell(Ask(f"Merge sense {sense.id} with which number", save))
 
     def action_regroup(self, step: int) -> None:
         """A word with few uses may refuse a number, since a group needs five."""
-        before, sense = self.found.groups, self.chosen
+        shown, before, sense = self.found, self.found.groups, self.chosen
         wanted = range(before + step, MOST_GROUPS + 1 if step > 0 else 0, step)[:4]
         groups = next(
-            (count for count in wanted if self.study.answers.group_count(self.place.word, count) != before), None
+            (count for count in wanted if self.study.answers.worked(self.place.word, count).sorting.groups != before),
+            None,
         )
         if groups is None:
             self.tell(Say(f"Its uses cannot make {'more' if step > 0 else 'fewer'} groups."))
             return
         self.study.naming.set_groups(self.found.word, groups)
-        self._changed("", sense)
+        self._changed("", shown, sense)
         self.tell(Say(f"{plural(self.found.groups, 'group')}, in {plural(len(self.found.senses), 'sense')}."))
 
-    def _changed(self, message: str, followed: Sense) -> None:
+    def _changed(self, message: str, before: Senses, followed: Sense) -> None:
         """The cursor stays with the most typical use of the sense that it was on."""
-        use = self.found.most_typical(followed.id)
-        self._found, self._row = None, 0
-        self._sense = int(self.found.sorting.senses[use])
+        self._sense, self._row = int(self.worked.sorting.senses[before.most_typical(followed.id)]), 0
         self.redraw()
         self.tell(Say(message))
 

@@ -8,7 +8,8 @@ from ....engine.answers.plain import Row, plain
 from ....engine.answers.signtest import ShiftResult
 from ....engine.study.study import Study
 from ....engine.wording import shown
-from ...grids import shift_senses, with_spread
+from ...grids.shifts import shift_senses
+from ...grids.words import with_spread
 from ...text import fit
 from ..place import Place
 from ..widgets.bars import OUTCOME_ROLES, signed_bar

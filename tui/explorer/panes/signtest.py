@@ -12,7 +12,7 @@ from ....engine.plan.shifts import Shift, split_words
 from ....engine.study.study import Study
 from ....engine.wording import shown
 from ...formats import as_csv, free_path, write_text
-from ...grids import shift_senses
+from ...grids.shifts import shift_senses
 from ...text import fit
 from ..messages import Ask, Say
 from ..widgets.bars import OUTCOME_ROLES, signed_bar

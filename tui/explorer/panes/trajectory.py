@@ -14,9 +14,10 @@ from ...text import cells, fit
 from ..messages import Ask
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.era_window import EraWindow
-from ..widgets.lines import Line, abreast
+from ..widgets.frequency import form_lines, rate_plot
+from ..widgets.lines import Line, abreast, paragraph
 from ..widgets.listing import Steerable
-from ..widgets.plots import frequency_plot, load_library, path_map
+from ..widgets.plots import load_library, path_map
 from .pane import Pane
 from .spec import EVIDENCE, PaneSpec
 
@@ -54,6 +55,8 @@ class TrajectoryPane(Pane, Steerable):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
             return [self.rule(self.title_for(self.study), "", width)]
+        if not self.has_one_word:
+            return self._of_query(width, height)
         course = self.study.answers.trajectory(self.place.word)
         eras = self._visible_eras(height)
         aside = f"{len(eras)} of {len(self.study.eras)} eras ↑↓" if len(eras) < len(self.study.eras) else ""
@@ -69,16 +72,18 @@ class TrajectoryPane(Pane, Steerable):
             [(" Its path (1 → last) among neighbours", "strong")],
             *path_map(course, self.study.eras, half - 1, room),
         ]
-        if not self.study.answers.has_counts:
+        if not course.frequency:
             return lines + abreast([chart], half)
-        return lines + abreast([self._frequency(course, half - 2, room), chart], half)
+        return lines + abreast([rate_plot(course.frequency.forms[0], half - 2, room + 1), chart], half)
 
-    def _frequency(self, course: Trajectory, width: int, height: int) -> list[Line]:
-        if len(course.by_year) > 1:
-            period, rates = "year", course.by_year
-        else:
-            period, rates = "era", dict(enumerate(course.per_million.values(), 1))
-        return [[(f" Uses per million, by {period}", "strong")], *frequency_plot(rates, width, height)]
+    def _of_query(self, width: int, height: int) -> list[Line]:
+        lines = [self.rule(f"Frequency: {self.place.word}", "", width)]
+        if not (found := self.frequency()):
+            return lines + paragraph("Reading…", width)
+        lines += [*form_lines(found, width), []]
+        forms, room = found.forms[: max(1, width // 38)], height - len(lines)
+        each = width // len(forms)
+        return lines + (abreast([rate_plot(form, each - 2, room) for form in forms], each) if room > 4 else [])
 
     def _table(self, course: Trajectory, eras: list[int], width: int) -> list[Line]:
         alike = self.study.similarity(course.word, self._other) if self._other else {}
@@ -121,4 +126,5 @@ class TrajectoryPane(Pane, Steerable):
         self.tell(Ask("Similarity to which word", choose, self._other))
 
     def rows(self) -> list[Row]:
-        return self.study.answers.trajectory(self.place.word).rows() if self.place.word else []
+        answers, word = self.study.answers, self.place.word
+        return answers.trajectory(word).rows() if self.has_one_word else answers.frequency(word).rows() if word else []

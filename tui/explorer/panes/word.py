@@ -9,12 +9,14 @@ from ....engine.answers.plain import Row
 from ....engine.answers.word import Neighbour
 from ....engine.study.study import Study
 from ....engine.wording import plural, shown
-from ...grids import mark, quoted, with_spread
+from ...grids.passages import quoted
+from ...grids.words import mark, with_spread
 from ...text import cells, fit
 from ..overlays import Overlay
 from ..place import Place
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.era_window import EraWindow
+from ..widgets.frequency import form_lines
 from ..widgets.lines import Line, abreast, between, highlighted, paragraph
 from ..widgets.listing import Steerable
 from ..widgets.page import BLANK, PROSE, Page
@@ -23,7 +25,7 @@ from .spec import Beside, Column, PaneSpec, Slot
 
 _NARROWEST, _WIDEST, _WITH_COUNTS = 20, 38, 28  # an era's column
 _HEADING, _FOOT = 2, 2  # lines: above a column's neighbours, and below all columns
-_TRIMMINGS = 6  # lines that a roomy pane needs besides its summary and its neighbours
+_TRIMMINGS = 7  # lines that a roomy pane needs besides its summary and its neighbours
 
 
 class WordPane(Pane, Steerable):
@@ -62,12 +64,14 @@ class WordPane(Pane, Steerable):
 
     @property
     def chosen(self) -> Neighbour | None:
-        neighbours = self.view.eras[self._era].neighbours if self.place.word else []
+        neighbours = self.view.eras[self._era].neighbours if self.has_one_word else []
         return neighbours[min(self._row, len(neighbours) - 1)] if neighbours else None
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
             return [self.rule("Neighbours", "", width), *paragraph("Press / to search for a word.", width, "faint")]
+        if not self.has_one_word:
+            return self._of_query(width)
         view = self.view
         self._eras = self._window.visible(len(view.eras), width // _NARROWEST, self._era)
         self._column_width = min(_WIDEST, width // len(self._eras))
@@ -87,12 +91,32 @@ class WordPane(Pane, Steerable):
         if is_roomy:
             lines.append([])
         self._first_line = len(lines) + _HEADING
-        room = max(1, height - self._first_line - (_FOOT if is_roomy else 0))
+        called = self._counterparts() if self.has_focus else []
+        room = max(1, height - self._first_line - len(called) - (_FOOT if is_roomy else 0))
         self._top = max(0, self._row - room + 1)
         lines += abreast([self._column(era, room) for era in self._eras], self._column_width, divider="│")
+        lines += called
         if is_roomy:
             lines += [[]] * (height - len(lines) - _FOOT) + [self._detail(), self._legend(width)]
         return lines
+
+    def _of_query(self, width: int) -> list[Line]:
+        self._eras, word = [], self.place.word
+        lines = [self.rule(f"{word} ★" if word in self.watched else word, "", width)]
+        lines += paragraph(f"✎ {self.notes[word]}", width, "accent") if word in self.notes else []
+        lines += form_lines(found, width) if (found := self.frequency()) else paragraph("Reading…", width)
+        hint = "Only single words have neighbours. p shows its passages, u its senses and t its frequency."
+        return [*lines, [], *paragraph(hint, width, "faint")]
+
+    def _counterparts(self) -> list[Line]:
+        """Under each column: what the word of the cursor's era is called there."""
+        found = self.study.answers.counterparts(self.view.word, self.study.eras[self._era], self._eras)
+
+        def called(era: int) -> Line:
+            words = ", ".join(own.word for own in found if own.era == self.study.eras[era])
+            return [(f" ≈ {words}", "accent") if words else (" ≈ its counterparts", "faint")]
+
+        return abreast([[called(era)] for era in self._eras], self._column_width, divider="│") if found else []
 
     def _measures(self, width: int) -> Line:
         change, view = self.view.change, self.view
@@ -174,8 +198,11 @@ class WordPane(Pane, Steerable):
             [(f" {self.study.answers.terms.marks}", "faint")], [(f"figures: {', '.join(figures)} ", "faint")], width
         )
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action == "open" or self.has_one_word
+
     def action_move(self, rows: int) -> None:
-        count = len(self.view.eras[self._era].neighbours) if self.place.word else 0
+        count = len(self.view.eras[self._era].neighbours) if self.has_one_word else 0
         self._row = max(0, min(self._row + rows, count - 1))
         self.redraw()
 
@@ -188,8 +215,6 @@ class WordPane(Pane, Steerable):
             self.go(word=neighbour.word)
 
     def action_evidence(self) -> None:
-        if not self.place.word:
-            return
         view, content = self.view, []
         for found in view.evidence:
             example = [(quoted(found.passage, reach=200), PROSE)] if found.passage else []
@@ -210,4 +235,6 @@ class WordPane(Pane, Steerable):
                 self.action_choose()
 
     def rows(self) -> list[Row]:
-        return self.view.rows() if self.place.word else []
+        if self.has_one_word:
+            return self.view.rows()
+        return self.study.answers.frequency(self.place.word).rows() if self.place.word else []

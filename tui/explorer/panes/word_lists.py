@@ -6,7 +6,7 @@ from ....engine.answers.plain import Row
 from ....engine.answers.ranking import Ranking
 from ....engine.answers.timeline import Turns
 from ....engine.wording import chance, shown
-from ...grids import interval, turn_story, turns_strip
+from ...grids.senses import interval, turn_story, turns_strip
 from ...text import fit
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.lines import Line, length, paragraph

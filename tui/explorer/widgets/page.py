@@ -1,6 +1,6 @@
 """Text to read, which Textual scrolls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -9,12 +9,21 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from ...formats import Part
 from .lines import Line, Span, fitted, length, paragraph
 from .painter import Painter, harmless
 
 PROSE = "prose"  # the role of text that is wrapped; other lines keep their layout
 BLANK = ("", "")
 _WIDEST_PROSE = 100
+
+
+def page_content(parts: Iterable[Part]) -> list[Span]:
+    content: list[Span] = []
+    for part in parts:
+        content += [(part, PROSE)] if isinstance(part, str) else [(line, "") for line in part.lines()]
+        content.append(BLANK)
+    return content
 
 
 class Page(ScrollView, can_focus=True):

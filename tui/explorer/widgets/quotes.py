@@ -28,7 +28,7 @@ def in_full(passage: Passage, heading: str, width: int, height: int) -> list[Lin
     wrapped = wrap_places(text, max(1, width - 2))
     word_line = next((number for number, (_, end) in enumerate(wrapped) if end > word_start), 0)
     first = max(0, min(word_line - (height - 1) // 2, len(wrapped) - height + 1))
-    lines = [between([(f"┄ {heading} · {passage.citation} ", "faint")], [], width, filler="┄")]
+    lines = [between([(f"┄ {' · '.join(filter(None, [heading, passage.citation]))} ", "faint")], [], width, filler="┄")]
     for start, end in wrapped[first : first + height - 1]:
         low, high = clamp(word_start, start, end), clamp(word_end, start, end)
         lines.append([(" " + text[start:low], ""), (text[low:high], "keyword"), (text[high:end], "")])

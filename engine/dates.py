@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ...errors import SemdriftError
+from ..errors import SemdriftError
 
 _PLAIN = re.compile(r"(?:c\.?|ca\.?)?\s*(?:ad\s*)?(-?\d{1,4})(?:[.,]0{1,2})?\s*(b\.?c\.?e?\.?|c\.?e\.?|a\.?d\.?)?")
 _GROUPED = re.compile(r"([12])[,. '\u00a0\u202f](\d{3})(?:[.,]0+)?")

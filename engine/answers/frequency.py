@@ -1,0 +1,135 @@
+"""How often a word or a query is used over time, and how its alternatives share those uses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import SemdriftError
+from ..measures.shares import nearness_in_time, shares_of_counts
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.text import Text
+from ..stages.usage import Usage
+from ..stages.vocabulary import Vocabulary
+from .curves import Point, points, years_to_draw
+from .plain import Row, figure
+from .query import Query, counts_of, forms_of, hits_of
+
+_FORMS = 6  # of a prefix, that are told apart
+_MILLION = 1e6
+
+
+@dataclass(frozen=True)
+class Form:
+    """One of a query's alternatives, or one of the words that a prefix finds."""
+
+    text: str
+    uses: int
+    counts: dict[str, int]  # by era, like the next two
+    per_million: dict[str, float | None]
+    shares: dict[str, float | None]  # of all the forms' uses
+    rate_curve: list[Point]  # per million; empty where the corpus has no years
+    share_curve: list[Point]
+
+
+@dataclass(frozen=True)
+class Frequency:
+    word: str
+    forms: list[Form]
+
+    def rows(self, by_year: bool = False) -> list[Row]:
+        if by_year:
+            return [
+                {"form": form.text, "year": rate.year, "per_million": rate.share, "low": rate.low, "high": rate.high}
+                | {"share": share.share, "share_low": share.low, "share_high": share.high}
+                for form in self.forms
+                for rate, share in zip(form.rate_curve, form.share_curve, strict=True)
+            ]
+        return [
+            {"form": form.text, "era": era, "uses": uses, "per_million": form.per_million[era]}
+            | {"share": form.shares[era]}
+            for form in self.forms
+            for era, uses in form.counts.items()
+        ]
+
+
+def frequency_of(shelf: Shelf, query: Query) -> Frequency:
+    if not shelf.has_counts:
+        raise SemdriftError("Frequency is unavailable: this study was made from vectors, and has no counts.")
+    forms = [Query((phrase,)) for phrase in query.alternatives]
+    is_prefix = len(forms) == 1 and len(query.alternatives[0][-1].words) > 1
+    if is_prefix:
+        forms = [form for form, _ in forms_of(shelf, query.alternatives[0], _FORMS)]
+    names, counted = [form.text for form in forms], [*forms, query] if is_prefix else forms
+    by_era = np.array([counts_of(shelf, form) for form in counted], np.int64).T
+    years, tokens, by_year = _by_year(shelf, counted)
+    if is_prefix:  # the whole query less the forms that are told apart
+        for table in (by_era, by_year):
+            table[:, -1] -= table[:, :-1].sum(axis=1)
+        names += ["others"] if by_era[:, -1].any() else []
+    rate_curves, share_curves = _curves(years, tokens, by_year)
+
+    def in_eras(values: np.ndarray) -> dict[str, float | None]:
+        return dict(zip(shelf.names, map(figure, values.tolist()), strict=True))
+
+    sizes, totals = np.array([era.tokens for era in shelf.eras]), by_era.sum(axis=1)
+    return Frequency(
+        query.text,
+        [
+            Form(
+                text=name,
+                uses=int(counts.sum()),
+                counts=dict(zip(shelf.names, counts.tolist(), strict=True)),
+                per_million=in_eras(_MILLION * counts / sizes),
+                shares=in_eras(counts / np.where(totals, totals, np.nan)),
+                rate_curve=rate_curve,
+                share_curve=share_curve,
+            )
+            for name, counts, rate_curve, share_curve in zip(names, by_era.T, rate_curves, share_curves, strict=False)
+        ],
+    )
+
+
+def _by_year(shelf: Shelf, forms: list[Query]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The years, their tokens, and [year, form], over the eras in which every form's uses can be dated."""
+    usages = [shelf.get(Usage, *era) for era in shelf.each_era()]
+    years = np.unique(np.concatenate([usage.years for usage in usages]))
+    tokens, counts = np.zeros(len(years), np.int64), np.zeros((len(years), len(forms)), np.int64)
+    found = [_from_text(shelf, form) if shelf.has_text else _from_usage(shelf, form) for form in forms]
+    for usage, *columns in zip(usages, *found, strict=True):
+        if all(column is not None for column in columns):
+            rows = np.searchsorted(years, usage.years)
+            tokens[rows] += usage.tokens_by_year
+            counts[rows] += np.column_stack(columns)
+    return years[tokens > 0], tokens[tokens > 0], counts[tokens > 0]
+
+
+def _from_text(shelf: Shelf, form: Query) -> list[np.ndarray | None]:
+    """For each era, the uses in each of its years."""
+    found: list[np.ndarray | None] = []
+    for era, positions in enumerate(hits_of(shelf, form).positions):
+        text = shelf.get(Text, era)
+        bounds = text.document_starts[np.r_[text.years.searchsorted(shelf.get(Usage, era).years), len(text.years)]]
+        found.append(np.diff(positions.searchsorted(bounds.astype(np.uint32))))
+    return found
+
+
+def _from_usage(shelf: Shelf, form: Query) -> list[np.ndarray | None]:
+    """Without the text, only words with a vector have counts by year."""
+    found: list[np.ndarray | None] = []
+    words = np.array(form.alternatives[0][0].words)
+    for (era,) in shelf.each_era():
+        rows = shelf.get(Space).rows[:][words[shelf.get(Vocabulary).counts[:][words, era] > 0], era]
+        found.append(shelf.get(Usage, era).uses_by_year(rows).sum(axis=0, dtype=np.int64) if all(rows >= 0) else None)
+    return found
+
+
+def _curves(years: np.ndarray, tokens: np.ndarray, counts: np.ndarray) -> tuple[list[list[Point]], list[list[Point]]]:
+    """Of each form's rate and its share. The years are the witnesses, so the bands follow the scatter between them."""
+    if len(years) < 2:
+        return [[] for _ in counts.T], [[] for _ in counts.T]
+    drawn = years_to_draw(years)
+    weights = nearness_in_time(years, drawn, 2, part=1 / 10)
+    with_rest = np.column_stack([counts, np.maximum(tokens - counts.sum(axis=1), 0)])
+    rates = points(drawn, shares_of_counts(with_rest, weights, are_rare=True), _MILLION)
+    return rates[:-1], points(drawn, shares_of_counts(counts, weights))

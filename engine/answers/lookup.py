@@ -1,0 +1,84 @@
+"""Finding a word from what a user types."""
+
+from dataclasses import dataclass
+
+from ...errors import SemdriftError
+from ..corpus.tokens.spelling import search_key
+from ..stages.shelf import Shelf
+from ..stages.space import Space
+from ..stages.vocabulary import Vocabulary
+from ..wording import plural
+
+
+@dataclass(frozen=True)
+class Match:
+    word: str
+    counts: list[int] | None  # by era
+    has_vector: bool
+    near: bool  # offered as a correction
+
+
+def matching_words(shelf: Shelf, query: str, limit: int) -> list[Match]:
+    """The word itself, words that start with it, words that hold it, then near misses; the frequent ones first."""
+    vocabulary, word = shelf.get(Vocabulary), shelf.speller(query)
+    key = search_key(word).replace("\n", " ")
+    found = dict.fromkeys([] if (exact := vocabulary.id_of(word)) is None else [exact], False)
+    for text in (f"\n{key}\n", f"\n{key}", key) if key else ["\n"]:
+        if len(found) < limit:
+            found |= dict.fromkeys(vocabulary.keys.find(text, limit), False)
+    if len(found) < min(limit, 10) and len(key) > 2:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        slips = 1 if len(key) < 6 else 2
+        for _, _, near in process.extract(
+            key, vocabulary.common_keys, scorer=OSA.distance, score_cutoff=slips, limit=10
+        ):
+            found.setdefault(near, True)
+    ids = [number for number in found if vocabulary.words[number]][:limit]  # a shared file leaves rare words blank
+    counts, rows = (vocabulary.counts[ids].tolist(), shelf.get(Space).rows[ids]) if ids else ([], [])
+    return [
+        Match(vocabulary.words[number], own if shelf.has_counts else None, bool(row.max() >= 0), found[number])
+        for number, own, row in zip(ids, counts, rows, strict=True)
+    ]
+
+
+def is_query(typed: str) -> bool:
+    """Whether it looks like a phrase, alternatives or a prefix."""
+    return len(typed.split()) > 1 or "|" in typed or typed.strip().endswith("*")
+
+
+def lookup(shelf: Shelf, word: str) -> int | None:
+    """As it is spelled in the study, or as the recipe would spell it."""
+    found = shelf.get(Vocabulary).id_of(word)
+    return shelf.get(Vocabulary).id_of(shelf.speller(word)) if found is None else found
+
+
+def spelled(shelf: Shelf, word: str) -> str:
+    """How the study spells the word, or would if it had it."""
+    found = lookup(shelf, word)
+    return shelf.speller(word) if found is None else shelf.get(Vocabulary).words[found]
+
+
+def masking_note(shelf: Shelf, word: str) -> str:
+    times = shelf.get(Vocabulary).times_masked(word.strip())
+    return f"'{word}' was masked {plural(times, 'time')}, as a name, year, citation or pattern" if times else ""
+
+
+def require(shelf: Shelf, word: str) -> int:
+    """Blind to case and diacritics where that leaves only one word."""
+    if (found := lookup(shelf, word := str(word))) is not None:
+        return found
+    if is_query(word):
+        raise SemdriftError(
+            f"'{word}' is not one word, so it has no vector; see its passages, its senses or its frequency."
+        )
+    if note := masking_note(shelf, word):
+        raise SemdriftError(f"{note}; to study it, put it on the watch list or change the masking, and build again.")
+    matches = [match.word for match in matching_words(shelf, word, 5)]
+    alike = [match for match in matches if search_key(match) == search_key(word)]
+    if len(alike) == 1:
+        return require(shelf, alike[0])
+    fix = f"did you mean {', '.join(alike or matches)}?" if matches else "search for it in the explorer."
+    shared = ", which was shared without its rarest words" if shelf.has_counts and not shelf.has_text else ""
+    raise SemdriftError(f"The word '{word}' is not in this study{shared}; {fix}")

@@ -1,0 +1,113 @@
+"""A referee's objections to a turn: that it is only the genre, or only one author."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..files.rows import column_key
+from ..measures.holding import held_p, weakest_without_one
+from ..measures.noise import ALPHA
+from ..measures.shares import shares
+from ..measures.turning import Split
+from ..randomness import random_for
+from ..stages.documents import Documents
+from ..stages.shelf import Shelf
+from ..wording import chance
+from .plain import Row, figure
+from .quoting import passage_at
+from .sorting import Sorting
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """The uses in documents that have one value of an attribute. Lists have an entry for each sense."""
+
+    value: str
+    uses: int
+    shares: list[float | None]
+    low: list[float | None]
+    high: list[float | None]
+    before: list[float | None]  # the word's turn
+    after: list[float | None]
+
+
+@dataclass(frozen=True)
+class Held:
+    column: str
+    p: float | None  # of the turn, with the column held fixed
+    holds: bool | None
+    verdict: str
+    values: list[Stratum]  # the largest first
+
+    def rows(self) -> list[Row]:
+        return [
+            {"column": self.column, "value": own.value, "uses": own.uses, "sense": sense + 1, "share": share}
+            | {key: getattr(own, key)[sense] for key in ("low", "high", "before", "after")}
+            for own in self.values
+            for sense, share in enumerate(own.shares)
+        ]
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    unit: str  # without which the turn is weakest
+    p: float | None
+    survives: bool
+    verdict: str
+
+
+def held_fixed(shelf: Shelf, sorting: Sorting, column: str) -> Held:
+    sample, (values, codes) = sorting.sample, shelf.get(Documents).attribute(column)
+    column, split, p = column_key(column), sample.split(sorting.senses), None
+    if split:
+        of_documents = codes[np.unique(sample.uses.documents)]
+        said = sample.testimony(sorting.senses)
+        p = held_p(said, of_documents[said.documents], split, random_for(*sample.seed, "held"))
+    of_uses = codes[sample.uses.documents]
+    strata = [_stratum(sorting, values[code] or "(none)", of_uses == code, split) for code in np.unique(of_uses)]
+    return Held(
+        column=column,
+        p=None if p is None else figure(p),
+        holds=None if p is None else p <= ALPHA,
+        verdict=_held_verdict(column, split, p),
+        values=sorted(strata, key=lambda own: -own.uses),
+    )
+
+
+def _stratum(sorting: Sorting, value: str, is_member: np.ndarray, split: Split | None) -> Stratum:
+    sample = sorting.sample
+    weights, moments = sample.stands_for[is_member], sample.moments[is_member]
+    turn = sample.moments_used[split.first_after] if split else np.nan
+    views = weights * np.array([moments >= 0, moments < turn, moments >= turn])
+    found = shares(sorting.senses[is_member], len(sorting), sample.units[is_member], views)
+    columns = (found.share[0], found.low[0], found.high[0], found.share[1], found.share[2])
+    return Stratum(value, round(weights.sum()), *(list(map(figure, column.tolist())) for column in columns))
+
+
+def _held_verdict(column: str, split: Split | None, p: float | None) -> str:
+    if split and p is None:
+        return f"The turn cannot be told from {column}: hardly any {column} has uses on both sides of it."
+    if p is not None and p <= ALPHA:
+        return f"The turn holds with {column} held fixed (p {chance(p)}): it happens within the same {column}."
+    if split and split.p <= ALPHA:
+        return (
+            f"The turn does not hold with {column} held fixed (p {chance(p)}): a change in the mix of {column} could "
+            f"explain it, or too little of any one {column} spans it."
+        )
+    return f"There is no clear turn, with or without {column} held fixed."
+
+
+def without_each_unit(shelf: Shelf, sorting: Sorting) -> LeftOut | None:
+    """None where there is no clear turn to defend."""
+    sample = sorting.sample
+    split = sample.split(sorting.senses)
+    if not split or split.p > ALPHA:
+        return None
+    unit, p = weakest_without_one(sample.testimony(sorting.senses), random_for(*sample.seed, "left out"))
+    name = passage_at(shelf, sample.uses.at(np.unique(sample.units, return_index=True)[1][unit])).unit
+    kind = "author" if "author" in shelf.get(Documents).attribute_names else "document"
+    if p <= ALPHA:
+        verdict = f"The turn survives leaving out each {kind} in turn (at worst p {chance(p)}, without {name})."
+    else:
+        verdict = f"The turn does not survive leaving out {name} (p {chance(p)})."
+    return LeftOut(name, figure(p), p <= ALPHA, verdict)

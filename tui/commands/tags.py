@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import click
+
+from ...engine.answers.plain import Row, plain
+from ...engine.study.study import Study
+from ...engine.study.tagging import LARGEST_SAMPLE, USUAL_SAMPLE
+from ...engine.wording import plural
+from ...errors import SemdriftError, UsageError
+from ..formats import as_csv, lines_of, write_text
+from ..grids.tags import tag_report_parts
+from ..publish.exports import check_target
+from .building import prepared
+from .output import emit, format_option, open_study, say, study_argument
+
+_path_argument = click.argument("path", type=click.Path(path_type=Path))
+_overwrite_option = click.option("--force", is_flag=True, help="Overwrite an existing file.")
+
+
+@click.group("tags")
+def command() -> None:
+    """Count the senses that people gave to passages, and exchange them with a spreadsheet.
+
+    \b
+    Examples:
+      semdrift-tui tags sample demo intelligence sheet.csv
+      semdrift-tui tags import demo intelligence sheet.csv --tagger second
+      semdrift-tui tags show demo intelligence
+    """
+
+
+@command.command()
+@study_argument
+@click.argument("query")
+@format_option
+def show(name: str, query: str, form: str) -> None:
+    """Give each sense's share in the random sample, and how far taggers and machine agree."""
+    study = prepared(open_study(name), senses=True)
+    report = study.answers.tag_report(query)
+    parts = tag_report_parts(report, "Use `semdrift-tui tags sample`")
+    emit(
+        form,
+        lambda: {"study": study.name} | plain(report),
+        report.rows,
+        lambda: [f"{study.name}: Tags of {report.word}", *lines_of(parts)],
+    )
+
+
+@command.command()
+@study_argument
+@click.argument("query")
+@_path_argument
+@click.option(
+    "--size", type=click.IntRange(1, LARGEST_SAMPLE), help=f"Uses from each era: as last drawn, or {USUAL_SAMPLE}."
+)
+@_overwrite_option
+def sample(name: str, query: str, path: Path, size: int | None, force: bool) -> None:
+    """Draw a random sample, and write it as a CSV sheet with no dates, sources or guesses."""
+    study = open_study(name)
+    _check_sheet(study, path, force)
+    _write(path, rows := study.sheets.sample(query, size))
+    say(f"Wrote {plural(len(rows), 'passage')} to {path}. Fill in its column 'tag', and use `tags import`.")
+
+
+@command.command()
+@study_argument
+@_path_argument
+@click.option("--word", help="Only this word's.")
+@_overwrite_option
+def export(name: str, path: Path, word: str | None, force: bool) -> None:
+    """Write the tags as a CSV sheet, with those whose text is gone."""
+    study = open_study(name)
+    _check_sheet(study, path, force)
+    if not (rows := study.sheets.tags(word)):
+        raise SemdriftError("There are no tags yet; press # on a word's senses in the explorer, or use `tags sample`.")
+    _write(path, rows)
+    say(f"Wrote {plural(len(rows), 'tag')} to {path}.")
+
+
+@command.command("import")
+@study_argument
+@click.argument("query")
+@_path_argument
+@click.option("--tagger", default="", help="Whose tags they are; by default the sheet's column `tagger`, else yours.")
+@click.option("--force", is_flag=True, help="Replace that tagger's earlier tags where they differ.")
+def import_(name: str, query: str, path: Path, tagger: str, force: bool) -> None:
+    """Read tags from any table with the columns `id` and `tag`."""
+    say(str(open_study(name).import_tags(query, path, tagger, force=force)))
+
+
+def _check_sheet(study: Study, path: Path, force: bool) -> None:
+    if path.suffix.lower() != ".csv":
+        raise UsageError(f"A sheet is written as CSV; name it {path.stem}.csv.")
+    check_target(study, path, force)
+
+
+def _write(path: Path, rows: list[Row]) -> None:
+    write_text(path, as_csv(rows))

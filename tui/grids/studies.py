@@ -1,0 +1,75 @@
+"""Whole studies: their eras, and variants side by side."""
+
+from typing import TYPE_CHECKING
+
+from ...engine.wording import chance, shown
+from ..formats import Grid
+from .senses import interval
+
+if TYPE_CHECKING:
+    from ...engine.pipeline.inspect import Inspection
+    from ...engine.study.comparison import Comparison, WordResult
+
+
+def comparison_lines(comparison: "Comparison") -> list[str]:
+    header = ["study", *comparison.differences, "hits", "p", "common", "p", "measures", "alike"]
+    rows = [
+        [
+            variant.name,
+            *("–" if value is None else str(value)[:30] for value in variant.settings.values()),
+            f"{variant.hits}/{variant.tested}" if variant.tested else "",
+            chance(variant.p),
+            f"{variant.common_hits}/{variant.common_tested}" if variant.common_tested else "",
+            chance(variant.common_p),
+            shown(variant.measures_agree, ".2f"),
+            shown(variant.spelled_alike, ".0%"),
+        ]
+        for variant in comparison.studies
+    ]
+    pairs = [
+        [pair.first, pair.second, f"{pair.shared_words:,}", shown(pair.spearman, ".2f"), shown(pair.top_shared, ".0%")]
+        for pair in comparison.rankings
+    ]
+    return [
+        comparison.note,
+        "",
+        *Grid(header, rows).without_blank_columns().lines(),
+        "",
+        "common: on the shifts that every study can test.",
+        "measures: Spearman's correlation of drift with second-order change.",
+        "alike: the share of neighbours that are merely spelled like the word.",
+        "",
+        *Grid(["ranking", "against", "words", "Spearman", "top 100 shared"], pairs).lines(),
+    ]
+
+
+def eras_grid(inspection: "Inspection") -> Grid:
+    rows = [
+        [
+            era.name,
+            *(shown(size, ",") for size in (era.documents, era.units, era.tokens, era.vocabulary)),
+            " to ".join(map(str, era.years or [])),
+        ]
+        for era in inspection.eras
+    ]
+    return Grid(["era", "documents", "units", "tokens", "vocabulary", "years"], rows).without_blank_columns()
+
+
+def word_results_grid(results: "list[WordResult]") -> Grid:
+    rows = []
+    for result in results:
+        change, turn = result.change, result.turn
+        when = turn.when if turn and turn.is_clear else None
+        rows.append(
+            [
+                result.study,
+                f"{change.start} to {change.end}" if change else "",
+                (change.verdict or change.reason) if change else "",
+                shown(change and change.excess, "+.2f"),
+                f"{result.rank:,}/{result.ranked:,}" if result.rank else "",
+                when.best if when else "none" if turn else "",
+                interval(when),
+                chance(turn and turn.p),
+            ]
+        )
+    return Grid(["study", "eras", "verdict", "excess", "rank", "turn", "within", "p"], rows).without_blank_columns()

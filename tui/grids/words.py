@@ -1,0 +1,96 @@
+"""Drift, neighbours and frequency."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from ...engine.answers.change import Change
+from ...engine.answers.counterparts import Counterpart
+from ...engine.answers.frequency import Form, Frequency
+from ...engine.answers.plain import plain
+from ...engine.answers.ranking import Ranking
+from ...engine.answers.terms import Terms
+from ...engine.answers.word import Neighbour, WordInEra, WordView
+from ...engine.wording import chance, shown
+from ..formats import Grid
+from ..text import strip_of
+
+
+def mark(neighbour: Neighbour) -> str:
+    if neighbour.arrived:
+        return "±" if neighbour.leaves else "+"
+    return "-" if neighbour.leaves else "="
+
+
+def with_spread(value: float | None, spread: float | None, form: str = ".3f") -> str:
+    return shown(value, form) + ("" if spread is None else f" ±{spread:{form.lstrip('+')}}")
+
+
+def changes_grid(changes: Iterable[Change], terms: Terms, stories: Iterable[str] = ()) -> Grid:
+    header = ["word", "drift", "±", "band", "excess", "q", "uses from", "uses to", "verdict", "flags", "neighbours"]
+    rows = [
+        [
+            change.word,
+            *map(shown, (change.drift, change.drift_spread, change.band)),
+            shown(change.excess, "+.3f"),
+            chance(change.q),
+            *(shown(count, ",") for count in (change.count_from, change.count_to)),
+            terms.verdict(change.verdict) if change.verdict else change.reason,
+            ", ".join(change.flags),
+            story or "",
+        ]
+        for change, story in zip_longest(changes, stories)
+    ]
+    return Grid(header, rows).without_blank_columns()
+
+
+def ranking_grid(ranking: Ranking, top: int) -> Grid:
+    """With a column for the score that it is ordered by."""
+    changes, by = list(ranking.top(top)), ranking.options.by
+    grid = changes_grid(changes, ranking.terms, map(ranking.story, range(len(changes))))
+    if by in grid.header or by == "excess" or not changes:
+        return grid
+    scores = [shown(plain(change)[by]) for change in changes]
+    rows = [[row[0], score, *row[1:]] for row, score in zip(grid.rows, scores, strict=True)]
+    return Grid([grid.header[0], by.replace("_", "-"), *grid.header[1:]], rows)
+
+
+def neighbours_grid(view: WordView, most: int = 10) -> Grid:
+    rows = [[era.name, shown(era.count, ","), company(era, most)] for era in view.eras]
+    return Grid(["era", "uses", "nearest neighbours"], rows).without_blank_columns()
+
+
+def company(era: WordInEra, most: int) -> str:
+    return era.lack or ", ".join(neighbour.word for neighbour in era.neighbours[:most])
+
+
+def counterparts_grid(found: list[Counterpart]) -> Grid:
+    eras = dict.fromkeys(own.era for own in found)
+    rows = [
+        [era, ", ".join(f"{own.word} {shown(own.similarity, '.2f')}" for own in found if own.era == era)]
+        for era in eras
+    ]
+    return Grid(["in", f"its use of {found[0].of_era} is nearest to"], rows)
+
+
+def frequency_grid(found: Frequency) -> Grid:
+    """Uses, the rate per million, and among several forms, the share."""
+    rows = [
+        [
+            form.text,
+            era,
+            f"{uses:,}",
+            shown(form.per_million[era], ",.1f"),
+            shown(form.shares[era], ".0%") if len(found.forms) > 1 else "",
+        ]
+        for form in found.forms
+        for era, uses in form.counts.items()
+    ]
+    return Grid(["form", "era", "uses", "per million", "share"], rows).without_blank_columns()
+
+
+def form_strip(found: Frequency, form: Form, width: int) -> str:
+    """Its share over time; or for a form by itself, its rate."""
+    if len(found.forms) > 1:
+        return strip_of([point.share for point in form.share_curve] or list(form.shares.values()), width)
+    rates = [point.share for point in form.rate_curve] or list(form.per_million.values())
+    return strip_of(rates, width, max(filter(None, rates), default=1))

@@ -1,0 +1,89 @@
+"""A document of sections, tables and figures, written as one self-contained page of HTML or Markdown."""
+
+import base64
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ...engine.answers.quoting import Passage
+from ..formats import Grid
+from ..text import printable
+
+
+@dataclass
+class Table:
+    caption: str
+    grid: Grid
+
+
+@dataclass
+class Figure:
+    caption: str
+    svg: bytes
+
+    @property
+    def encoded(self) -> str:
+        """It is shown as an image, where nothing in it can run."""
+        return base64.b64encode(self.svg).decode()
+
+
+@dataclass
+class Bullets:
+    items: list[str]
+
+
+@dataclass
+class Code:
+    text: str
+
+
+Block = str | Table | Figure | Bullets | Code | Passage
+
+
+@dataclass
+class Section:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+    sections: list["Section"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Section"]:
+        yield self
+        for section in self.sections:
+            yield from section.walk()
+
+
+def render(document: Section, suffix: str) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=suffix == ".html",
+        finalize=(lambda value: printable(str(value))) if suffix == ".html" else _markdown_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    blocks = [block for section in document.walk() for block in section.blocks]
+    series = [
+        list(document.walk())[1:],
+        *([own for own in blocks if isinstance(own, kind)] for kind in (Table, Figure)),
+    ]
+    numbers = {id(item): number for items in series for number, item in enumerate(items, 1)}
+    return environment.get_template(f"report{suffix}.jinja").render(
+        document=document,
+        kind=lambda block: type(block).__name__,
+        number=lambda item: numbers[id(item)],
+        verbatim=_Verbatim,
+    )
+
+
+class _Verbatim(str):
+    """For an indented block, where Markdown reads no markup."""
+
+
+def _markdown_text(value: object) -> str:
+    """Markdown has no autoescape, so each value is escaped as it is written."""
+    if isinstance(value, _Verbatim):
+        return printable(value)
+    return re.sub(r"[\\`*_\[\]<>|&~$#!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(str(value)))

@@ -1,0 +1,53 @@
+"""The sentences that open the report."""
+
+from ...engine.answers.change import Change
+from ...engine.answers.ranking import Ranking
+from ...engine.study.study import Study
+from ...engine.wording import plural
+from ..grids.words import company
+
+
+def _quoted(changes: list[Change]) -> str:
+    words = [f"“{change.word}”" for change in changes]
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def highlights(study: Study, ranking: Ranking, least: Ranking, watch: Ranking) -> list[str]:
+    """What stands out. It claims no more than the verdicts do."""
+    first, last = ranking.eras
+    is_tested, moved = not ranking.verdicts["untested"], ranking.verdicts["moved"]
+    top = [change for change in ranking.top(6) if change.verdict in ("moved", "untested")]
+    sentences = []
+    verb, most = ("differ", "differs") if ranking.terms.are_groups else ("moved", "moved" if is_tested else "drifted")
+    if is_tested:
+        sentences.append(
+            f"Of {plural(ranking.covered, 'ranked word')}, {f'{moved:,}' if moved else 'none'} {verb} more than noise "
+            f"and the language around them between {first} and {last}; {ranking.too_rare:,} more were too rare to rank."
+        )
+    if ranking.set_aside:
+        sentences.append(f"Set aside as names or quotations: {plural(ranking.set_aside, 'word')}.")
+    sentences += ranking.notes
+    if top:
+        view = study.answers.word(top[0].word, first, last)
+        then, now = (company(view.eras[era], 5) for era in map(study.eras.index, (first, last)))
+        floor = "" if top[0].general_drift is None else f", against {top[0].general_drift:.2f} for a typical word"
+        sentences.append(
+            f"“{view.word}” {most} most (drift {top[0].drift:.2f}{floor}). "
+            f"In {first} its company was {then}; in {last} it is {now}."
+        )
+    if top[1:]:
+        sentences.append(f"Next: {_quoted(top[1:])}.")
+    if watch:
+        by_verdict: dict[str, list[Change]] = {}
+        for change in watch.top():
+            by_verdict.setdefault(ranking.terms.verdict(change.verdict or "not ranked"), []).append(change)
+        parts = (f"{verdict}, {_quoted(changes)}" for verdict, changes in by_verdict.items())
+        sentences.append(f"On the watch list: {'; '.join(parts)}.")
+    if least:
+        sentences.append(f"The most stable, with the lowest drift: {_quoted(list(least.top(5)))}.")
+    if study.answers.has_counts:
+        sizes = [era.tokens or 0 for era in study.manifest.eras]
+        sentences.append(
+            f"The {len(sizes)} eras hold from {min(sizes):,} to {max(sizes):,} tokens, {sum(sizes):,} in all."
+        )
+    return sentences

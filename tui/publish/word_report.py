@@ -1,0 +1,57 @@
+"""The report's section on one word."""
+
+from ...engine.answers.senses import Senses
+from ...engine.study.study import Study
+from ..formats import Grid
+from ..grids.senses import breakdown_grid, objections, senses_grid, turn_line
+from ..grids.tags import tag_report_parts
+from ..grids.words import counterparts_grid, frequency_grid, neighbours_grid
+from . import figures
+from .choices import Choices
+from .document import Block, Figure, Section, Table
+
+
+def word_section(study: Study, query: str, choices: Choices, *, is_chosen: bool) -> Section:
+    """A word that the user chose gets all that is known of it, and what the user wrote and picked."""
+    answers, worked = study.answers, study.answers.worked(query)
+    word, blocks = worked.text, list[Block]()
+    if is_chosen and (note := study.notebook.notes().get(word)):
+        blocks.append(f"Note: {note}")
+    if answers.is_one_word(word):
+        view = answers.word(word, choices.start, choices.end)
+        blocks += [" ".join([view.meaning, *view.warnings]), Table(f"The company of “{word}”.", neighbours_grid(view))]
+        if is_chosen and (others := answers.counterparts(word, choices.start)):
+            blocks.append(Table(f"Counterparts of “{word}”, with their similarity.", counterparts_grid(others)))
+    if is_chosen and answers.has_counts:
+        frequency = answers.frequency(word)
+        blocks.append(Figure(f"The frequency of “{word}” over time.", figures.frequency(frequency, "svg")))
+        blocks += [Table("The same by era.", frequency_grid(frequency))] if len(frequency.forms) > 1 else []
+    if not worked.why_no_senses:
+        blocks += _senses(answers.defended(word, by=choices.by), in_full=is_chosen)
+    if is_chosen and answers.has_text:
+        blocks += _tags(study, word)
+        blocks += map(worked.passage, sorted(worked.quoted))
+    if choices.passages:
+        blocks += [passage for passage in answers.passages(word, choices.passages) if passage not in blocks]
+    return Section(word, blocks)
+
+
+def _senses(found: Senses, *, in_full: bool) -> list[Block]:
+    blocks: list[Block] = [" ".join([found.summary, turn_line(found), *objections(found)])]
+    if in_full or (found.turn and found.turn.is_clear):
+        caption = f"The senses of “{found.word}”, as the machine sorts its uses: shares with 95% intervals."
+        blocks += [
+            Table(caption, senses_grid(found)),
+            Figure(f"The senses of “{found.word}” over time.", figures.senses(found, "svg")),
+        ]
+    if found.held:
+        blocks.append(Table(f"The senses of “{found.word}” by {found.held.column}.", breakdown_grid(found, found.held)))
+    return blocks
+
+
+def _tags(study: Study, word: str) -> list[Block]:
+    """Without the lost ones' text, which the user did not choose to quote."""
+    report, caption = study.answers.tag_report(word), f"The senses of “{word}” in the random sample."
+    parts = tag_report_parts(report, quotes_lost=False)
+    blocks: list[Block] = [Table(caption, part) if isinstance(part, Grid) else part for part in parts]
+    return blocks + ([Figure(caption, figures.sample_shares(report, "svg"))] if report.shares else [])
