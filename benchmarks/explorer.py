@@ -52,7 +52,7 @@ class Terminal:
         self.start = time.perf_counter() - began
 
     def send(self, key: str, quiet: float = QUIET) -> tuple[float, float, int]:
-        """The milliseconds to the answer's first frame, and to its last byte, which may be slow work's; and its bytes."""
+        """The milliseconds to the answer's first frame and to its last byte, and its bytes."""
         began = last = time.perf_counter()
         os.write(self._master, key.encode())
         size, first = 0, None

@@ -16,13 +16,17 @@ class UserFile:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def read(self) -> Record:
+    def content(self) -> bytes:
         try:
-            record = dict(json.loads(self.path.read_bytes()))
+            return self.path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
-            return {}
+            return b"{}"
         except OSError as error:
             raise explained(error, f"read {self.path}", "check that you may read it") from error
+
+    def read(self) -> Record:
+        try:
+            record = dict(json.loads(self.content()))
         except (ValueError, TypeError) as error:
             raise self.wrong(str(error)) from error
         check_format(record, self.path, USER_FORMAT)

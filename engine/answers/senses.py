@@ -24,6 +24,7 @@ from .objections import Held, LeftOut
 from .plain import SPREAD_OUT, Row, figure, plain
 from .quoting import Passage, passage_at
 from .sorting import Sorting
+from .terms import terms_of
 
 _MARKS, _PHRASES, _TYPICAL, _DOUBTFUL = 6, 3, 3, 3
 _DOMINANT = 0.55  # of a sense's uses, for a phrase to stand for it
@@ -179,7 +180,7 @@ def senses_of(shelf: Shelf, word: str, sorting: Sorting, tags: Mapping[Spot, str
         uses=sample.hits.total,
         read=sample.uses.size,
         groups=sorting.groups,
-        summary=_summary(senses, turn),
+        summary=_summary(senses, turn, terms_of(shelf).are_groups),
         turn=turn,
         senses=senses,
         _reader=reader,
@@ -268,16 +269,21 @@ def _first_sure(sorting: Sorting, order: np.ndarray, sense: int) -> tuple[int, l
     return int(order[first]), order[likeliest].tolist()
 
 
-def _summary(senses: list[Sense], turn: Turn | None) -> str:
+def _summary(senses: list[Sense], turn: Turn | None, are_groups: bool) -> str:
     if not turn:
         return "No clear turn: its uses make one group." if len(senses) == 1 else "No turn: its uses are of one time."
     if not turn.is_clear:
         return f"No clear turn: its senses' shares change no more than chance allows (p {chance(turn.p)})."
-    used = [era for era, share in senses[0].shares.items() if share is not None]
+    shares_at = {sense.id: sense.shares for sense in senses}
+    if are_groups and senses[0].over_years:  # the last era is not the latest
+        shares_at = {own.id: {f"the years about {p.year}": p.share for p in own.over_years} for own in senses}
+    used = [era for era, share in shares_at[1].items() if share is not None]
 
     def largest(era: str, *trends: str) -> Sense | None:
         """A sense that came or went outweighs one that is twice as large and only grew or shrank."""
-        weights = {sense.id: (sense.shares[era] or 0) * (2 if sense.trend == trends[0] else 1) for sense in senses}
+        weights = {
+            sense.id: (shares_at[sense.id][era] or 0) * (2 if sense.trend == trends[0] else 1) for sense in senses
+        }
         return max(
             (sense for sense in senses if sense.trend in trends), key=lambda sense: weights[sense.id], default=None
         )
@@ -287,7 +293,7 @@ def _summary(senses: list[Sense], turn: Turn | None) -> str:
         return f"Its mix of senses shifted a little {turn.when} (p {chance(turn.p)}), but no one sense came or went."
     parts = []
     if new:
-        holding = f"holds {new.shares[used[-1]]:.0%} of its uses in {used[-1]}"
+        holding = f"holds {shares_at[new.id][used[-1]]:.0%} of its uses in {used[-1]}"
         parts.append(f"{_called(new, 'A sense')} {new.trend} {new.when}, and {holding}")
     if old:
         parts.append(

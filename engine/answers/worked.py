@@ -73,7 +73,7 @@ class Worked:
     @property
     def why_no_senses(self) -> str:
         """A word that is too rare for the machine alone has the senses that its tags give it."""
-        has_tags = self._shelf.has_text and self.tagged.clear
+        has_tags = self.choices.tags and self._shelf.has_text and self.tagged.clear
         return "" if has_tags else why_no_senses(self._shelf, self.text, self.found.uses)
 
     @cached_property

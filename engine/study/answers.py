@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,7 @@ class Answers:
     def __init__(self, shelf: Shelf, notebook: Notebook, files: WordFiles) -> None:
         self._shelf, self._notebook, self._files = shelf, notebook, files
         self._recent: dict[tuple[str, int | None], Worked] = {}
+        self._parsed = lru_cache(_REMEMBERED)(partial(parse_query, shelf))
         self.has_counts, self.has_text = shelf.has_counts, shelf.has_text
         self.has_control = bool(shelf.recipe.controls)
 
@@ -116,7 +118,7 @@ class Answers:
 
     def worked(self, query: str, groups: int | None = None) -> Worked:
         """As the user's choices stand now. `groups` stands in for the number that the user last chose."""
-        parsed = parse_query(self._shelf, query)
+        parsed = self._parsed(query)
         choices, recent = self._files.choices(parsed.text), self._recent
         if groups is not None:
             choices = replace(choices, groups=checked_groups(groups))
@@ -151,7 +153,7 @@ class Answers:
         return tag_report(self._shelf, self.worked(query))
 
     def frequency(self, query: str) -> Frequency:
-        return frequency_of(self._shelf, parse_query(self._shelf, query))
+        return frequency_of(self._shelf, self._parsed(query))
 
     def is_one_word(self, query: str) -> bool:
         """Only that can have a vector, and so neighbours and drift."""
@@ -209,7 +211,7 @@ class Answers:
         shelf, worked = self._shelf, self.worked(query)
         selection = Selection(
             order=order,
-            near=hits_of(shelf, parse_query(shelf, near)) if near else None,
+            near=hits_of(shelf, self._parsed(near)) if near else None,
             sense=None if sense is None else worked.senses.find(sense).id,
             where=as_list(where),
             is_folded=is_folded,

@@ -14,9 +14,14 @@ from ..corpus.tokens.spelling import search_key
 class WordFiles:
     def __init__(self, notebook: str, spell: Callable[[str], str]) -> None:
         self._notebook, self._spell = notebook, spell
+        self._last: tuple[tuple[str, bytes], Choices] | None = None
 
     def choices(self, word: str) -> Choices:
-        return self._read(word, self._file(word).read())
+        """It is asked for many times a key, so a file that has not changed is not parsed again."""
+        file, last = self._file(word), self._last
+        if not last or last[0] != (word, file.content()):
+            self._last = last = (word, file.content()), self._read(word, file.read())
+        return last[1]
 
     def edit(self, word: str, change: Callable[[Choices], Choices]) -> None:
         with self._file(word).editing() as record:

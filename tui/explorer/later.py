@@ -14,10 +14,14 @@ Result = TypeVar("Result")
 class Later(Generic[Result]):
     """It remembers one result, and runs one job at a time, so a held-down key starts no pile of threads."""
 
-    def __init__(self, view: LineView) -> None:
-        self._view = view
+    def __init__(self, view: LineView, then: Callable[[], None] | None = None) -> None:
+        self._view, self._then = view, then or view.redraw
         self._done: tuple[object, Result | SemdriftError] | None = None
         self._running: tuple[object, Monitor] | None = None
+
+    @property
+    def is_working(self) -> bool:
+        return self._running is not None
 
     def now(self, key: object, work: Callable[[Tick], Result]) -> Result:
         """For an action, which must not overtake the key before it."""
@@ -40,6 +44,7 @@ class Later(Generic[Result]):
 
     async def _run(self, work: Callable[[Tick], Result], key: object, monitor: Monitor) -> None:
         try:
+            await self._view.screen.wait_for_refresh()  # the frame first, which the thread would slow
             self._done = key, await in_thread(lambda monitor: work(monitor.tick), monitor)
         except CancelledError:
             pass
@@ -47,4 +52,4 @@ class Later(Generic[Result]):
             self._done = key, error
         finally:
             self._running = None
-        self._view.redraw()
+        self._then()

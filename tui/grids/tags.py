@@ -12,7 +12,7 @@ from .senses import share_within
 
 def tag_report_parts(report: TagReport, how_to_draw: str = "", *, quotes_lost: bool = True) -> Iterator[Part]:
     for tagger, counts in report.tags.items():
-        listed = ", ".join(f"{sense} {count:,}" for sense, count in counts.items())
+        listed = "; ".join(f"{sense} {count:,}" for sense, count in counts.items())
         yield f"{plural(sum(counts.values()), 'tag')}{_by(report, tagger)}: {listed}."
     if how_to_draw and not report.drawn:
         yield f"Tags that were picked give no fair shares. {how_to_draw} to draw a random sample."

@@ -5,6 +5,7 @@ from ..text import printable
 
 _LONGEST_PAGE = 40  # rows
 _WIDEST_CELL = 28  # characters; a column with longer ones is wrapped
+_LINE = 80  # characters, in small type
 _ESCAPES = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -29,20 +30,25 @@ def as_latex(grid: Grid, caption: str) -> str:
         return " & ".join(printable(cell).translate(_ESCAPES) for cell in cells) + r" \\"
 
     widths = [max(map(len, column)) for column in zip(grid.header, *grid.rows, strict=True)]
+    is_long, wrapped = len(grid.rows) > _LONGEST_PAGE, sum(width > _WIDEST_CELL for width in widths)
+    room = 1 - sum(width + 2 for width in widths if width <= _WIDEST_CELL) / _LINE
+    share = max(0.15, room / max(1, wrapped)) if is_long else 0.35
     columns = "".join(
-        "r" if is_number else "l" if width <= _WIDEST_CELL else r"p{0.25\linewidth}"
+        "r" if is_number else "l" if width <= _WIDEST_CELL else rf"p{{{share:.2f}\linewidth}}"
         for is_number, width in zip(grid.numeric, widths, strict=True)
     )
     title = rf"\caption{{{printable(caption).translate(_ESCAPES)}}}"
     head, body = [r"\toprule", line(grid.header), r"\midrule"], [*map(line, grid.rows), r"\bottomrule"]
-    if len(grid.rows) > _LONGEST_PAGE:
+    if is_long:
         packages = "booktabs, longtable"
         table = [rf"{{\small\begin{{longtable}}{{{columns}}}", title + r" \\", *head, r"\endfirsthead", *head]
         table += [r"\endhead", *body, r"\end{longtable}}"]
     else:
-        packages = "booktabs"
-        table = [r"\begin{table}", r"\centering\small", title, rf"\begin{{tabular}}{{{columns}}}", *head, *body]
-        table += [r"\end{tabular}", r"\end{table}"]
+        packages = "booktabs, graphicx"
+        table = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
+        if room < 0.4 * wrapped:
+            table = [r"\resizebox{\linewidth}{!}{%", *table, "}"]
+        table = [r"\begin{table}", r"\centering\small", title, *table, r"\end{table}"]
     needs = (
         f"% Needs \\usepackage{{{packages}}} and \\usepackage[T1]{{fontenc}}; for other scripts, LuaLaTeX and a font."
     )

@@ -8,6 +8,7 @@ from ...engine.answers.plain import Row, plain
 from ...engine.study.study import Study
 from ...errors import SemdriftError
 from ..formats import Grid, grid_of
+from ..grids.passages import quoted
 from ..grids.senses import breakdown_grid, senses_grid, turns_grid
 from ..grids.shifts import anchors_grid, shifts_grid
 from ..grids.tags import sample_grid
@@ -59,11 +60,10 @@ def _neighbours(study: Study, choices: Choices) -> Exported:
 
 def _passages(study: Study, choices: Choices) -> Exported:
     found = study.answers.passages(choices.word, choices.passages or 0, choices.era)
-    columns = ("year", "unit", "left", "keyword", "right", "tag")
     return Exported(
         f"Passages of “{choices.word}”",
         partial(plain, found),
-        lambda: grid_of([{column: getattr(passage, column) for column in columns} for passage in found]),
+        lambda: grid_of([{"passage": quoted(passage, reach=200), "tag": passage.tag} for passage in found]),
     )
 
 

@@ -107,7 +107,7 @@ class PassagesPane(Pane, Steerable):
 
     @property
     def _is_folded(self) -> bool:
-        return self.worked.found.uses <= _MOST_FOLDED if self._asked.is_folded is None else self._asked.is_folded
+        return self.worked.found.at_most <= _MOST_FOLDED if self._asked.is_folded is None else self._asked.is_folded
 
     def _job(self) -> tuple[object, Callable[[Tick], _Found]]:
         word, selection, is_folded = self.place.word, self._selection, self._is_folded
@@ -125,7 +125,7 @@ class PassagesPane(Pane, Steerable):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
             return [self.rule("Passages", "", width)]
-        is_quick = self.worked.found.uses <= QUICK_USES
+        is_quick = self.worked.found.at_most <= QUICK_USES
         if not self._later.soon(*self._job(), is_quick=is_quick):
             return [self.rule(self._title(), ORDER_NAMES[self._asked.order], width), *paragraph("Reading…", width)]
         self._row = max(0, min(self._row, len(self.found.eras[self._era]) - 1))

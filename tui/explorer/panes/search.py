@@ -1,6 +1,6 @@
 """Search as you type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual import events
@@ -10,8 +10,10 @@ from textual.widgets import Input
 
 from ....engine.answers.lookup import Match
 from ....engine.answers.plain import Row, plain
+from ....engine.progress import Tick
 from ....engine.study.study import Study
 from ...text import fit
+from ..later import Later
 from ..widgets.field import Field
 from ..widgets.lines import Line, paragraph
 from ..widgets.listing import Listing
@@ -44,8 +46,7 @@ class SearchPane(Pane, Listing, can_focus=False):
     def __init__(self, study: Study) -> None:
         super().__init__(study)
         self._field = SearchField("A word, a phrase, liberty|freedom or minist*")
-        self._searched: str | None = None
-        self._found: list[Match] = []
+        self._later = Later[list[Match]](self, then=self._found)
 
     def compose(self) -> ComposeResult:
         yield self._field
@@ -59,16 +60,20 @@ class SearchPane(Pane, Listing, can_focus=False):
 
     @property
     def matches(self) -> list[Match]:
+        """Empty at first while a query is counted, which for common words takes a while."""
+        return self._later.soon(*self._job(), is_quick=self.study.answers.is_one_word(self._field.value)) or []
+
+    def _job(self) -> tuple[str, Callable[[Tick], list[Match]]]:
         typed = self._field.value
-        if typed != self._searched:
-            self._found = self.study.search(typed, _MATCHES)
-            self._searched = typed
-            self.cursor = 0
-        return self._found
+        return typed, lambda _: self.study.search(typed, _MATCHES)
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
-        if self.is_current and event.value:
+        self.cursor = 0
+        self._found()
+
+    def _found(self) -> None:
+        if self.is_current and self._field.value:
             with self.saying_errors():
                 self.action_move(0)
         self.redraw()
@@ -88,7 +93,7 @@ class SearchPane(Pane, Listing, can_focus=False):
         if note := self.study.answers.masking_note(self._field.value):
             lines += paragraph(f"{note}.", width, "warning")
         elif not self.matches:
-            lines += paragraph("No word is like that.", width, "faint")
+            lines += paragraph("Counting…" if self._later.is_working else "No word is like that.", width, "faint")
         return lines
 
     def row(self, index: int, width: int) -> Line:
@@ -107,8 +112,8 @@ class SearchPane(Pane, Listing, can_focus=False):
         self.follow(word=self.matches[self.cursor].word)
 
     def action_choose(self) -> None:
-        if self.matches:
-            self.go(pane="word", word=self.matches[self.cursor].word)
+        if matches := self._later.now(*self._job()):
+            self.go(pane="word", word=matches[self.cursor].word)
 
     def rows(self) -> list[Row]:
         return [plain(match) | {"counts": sum(match.counts or [])} for match in self.matches]

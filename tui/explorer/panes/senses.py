@@ -69,7 +69,7 @@ class SensesPane(Pane, Steerable):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._later = Later[Senses](self)
+        self._later = Later[Senses | str](self)
         self._sense = self._row = 0
         self._shows_firsts = self._is_preparing = False
         self._first_line = self._top = 0  # as last drawn
@@ -87,8 +87,7 @@ class SensesPane(Pane, Steerable):
 
     @property
     def _is_ready(self) -> bool:
-        answers = self.study.answers
-        return bool(self.place.word) and answers.has_senses and not answers.why_no_senses(self.place.word)
+        return bool(self.place.word) and self.study.answers.has_senses
 
     def place_changed(self, before: Place) -> None:
         if before.word != self.place.word:
@@ -112,10 +111,14 @@ class SensesPane(Pane, Steerable):
         if not self._is_ready:
             return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph(self._why_not(), width, "warning")]
         worked = self.worked
-        is_quick = worked.has_senses_at_hand or worked.found.uses <= QUICK_USES
-        if not self._later.soon(worked, lambda _: worked.senses, is_quick=is_quick):
-            return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph("Reading…", width)]
-        found = self.found
+        is_quick = worked.has_senses_at_hand or worked.found.at_most <= QUICK_USES
+        found = self._later.soon(worked, lambda _: worked.why_no_senses or worked.senses, is_quick=is_quick)
+        if not isinstance(found, Senses):
+            return [
+                self.rule(f"Senses: {self.place.word}", "", width),
+                *paragraph(found or "Reading…", width, "warning"),
+            ]
+        self._sense = min(self._sense, len(found.senses) - 1)
         self._row = min(self._row, self._passage_count() - 1)
         lines = [self.rule(f"Senses: {found.word}", self._aside(), width)]
         lines += [*paragraph(found.summary, width, "strong")[:3], self._heading(width)]

@@ -101,7 +101,7 @@ class TaggingPane(Pane):
 
     def draw(self, width: int, height: int) -> list[Line]:
         worked, title = self.worked, f"Tagging: {self.place.word}"
-        is_quick = worked.has_senses_at_hand or worked.found.uses <= QUICK_USES
+        is_quick = worked.has_senses_at_hand or worked.found.at_most <= QUICK_USES
         if self._later.soon(self._visits, lambda _: _entries(worked), is_quick=is_quick) is None:
             return [self.rule(title, "", width), *paragraph("Reading…", width)]
         lines = [self.rule(title, self._aside(), width), *self._legend(width)]
