@@ -481,8 +481,9 @@ async def test_one_key_tags_a_passage_and_moves_on_and_another_undoes_it(study):
         assert "2 tagged" in await user.burst("1", "N", *"device", "enter")
         assert study.tags()["tag"][1] == "device" and study.senses("mouse")["name"].notna().sum() == 2
         assert first.splitlines()[8] in await user.burst("z", "z") and study.senses("mouse")["name"].isna().all()
-        await user.burst("p", "j", "#", "2")
-        assert study.tags()["id"].tolist() == [study.passages("mouse", 2, era="late")["id"][1]]
+        second = study.passages("mouse", 2, era="late", order="date")["id"][1]
+        await user.burst("p", "o", "o", "j", "#", "2")
+        assert study.tags()["id"].tolist() == [second]
 
 
 async def test_the_sample_is_tagged_without_dates_or_guesses_and_gives_shares(study):
