@@ -29,12 +29,16 @@ class DamagedError(SemdriftError):
         )
 
 
-def suggestion(wrong: str, choices: Iterable[str]) -> str:
+def suggestion(wrong: str, choices: Iterable[str], most: int = 40) -> str:
     """The end of an error sentence: the nearest right name, else the names to choose from."""
     names = list(choices)
     if near := get_close_matches(wrong.lower(), names, n=1):
         return f"did you mean '{near[0]}'?"
-    return f"choose from {', '.join(names[:40])}{', …' if len(names) > 40 else ''}."
+    return f"choose from {', '.join(names[:most])}{', …' if len(names) > most else ''}."
+
+
+def missing_extra(what: str, package: str, extra: str) -> SemdriftError:
+    return SemdriftError(f"{what} needs the extra '{extra}'; add it with `pip install {package}`.")
 
 
 NO_MEMORY = "There is not enough memory; close other programs, or try --jobs 1, a higher min_count or fewer dimensions."

@@ -1,36 +1,63 @@
 """Years from dates as people write them. Only the year counts, so the order of day and month never matters."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from ..errors import SemdriftError
 
-_PLAIN = re.compile(r"(?:c\.?|ca\.?)?\s*(?:ad\s*)?(-?\d{1,4})(?:[.,]0{1,2})?\s*(b\.?c\.?e?\.?|c\.?e\.?|a\.?d\.?)?")
+_ERA_BEFORE = r"b\.? ?c\.?(?: ?e\.?)?|v\. ?chr\.?|av\.? ?j\.?[ -]?c\.?|a\. ?c\.?|до н\. ?э\.?|π\. ?χ\.?"
+COMPACT = r"(1\d{3}|20\d\d)(?:(?:0[1-9]|1[0-2])(?:[0-3]\d(?:[0-2]\d(?:[0-5]\d){1,2})?)?|0000)?"  # 1987, 198703, …
+
+_ABOUT = r"[\[(]?(?:(?:ca?|um|circa|about|around|vers|before|after)\.?|~)?\s*"
+_COMMON_ERA = r"c\.?e\.?|a\.?d\.?|n\. ?chr\.?|apr?\.? ?j\.?[ -]?c\.?|d\. ?c\.?"
+_PLAIN = re.compile(rf"{_ABOUT}(?:a\.?d\.?\s*)?([+-]?\d{{1,4}})(?:[.,]0{{1,2}})?\s*(?:{_COMMON_ERA})?[?\]).]*")
 _GROUPED = re.compile(r"([12])[,. '\u00a0\u202f](\d{3})(?:[.,]0+)?")
-_COMPACT = r"(1\d{3}|20\d\d)(?:(?:0[1-9]|1[0-2])[0-3]\d)?"
-_YEAR = re.compile(rf"(?<!\d){_COMPACT}(?!\d)")
-_BCE = re.compile(r"(?<!\d)(\d{1,4})[ _-]?bce?(?![a-z])")
+_NUMBER = re.compile(r"-?\d{5,19}(?:[.,]\d+)?|\d\.\d+e\+?\d\d?")
+_BEFORE_CHRIST = re.compile(
+    rf"(?<!\d)(\d{{1,4}})(?:\s*(?:[-–/]|to)\s*\d{{1,4}})?[ _-]?(?:{_ERA_BEFORE})(?!\w)"
+    rf"|^(?:{_ERA_BEFORE})\s*(\d{{1,4}})$"
+)
+_TIME = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:utc|gmt)?(?:[+-]\d\d:?\d\d)?")
+_YEAR = re.compile(rf"(?<!\d){COMPACT}(?!\d)")
+_UNKNOWN = re.compile(r"[0\s./:-]+|9999(?:-\d\d-\d\d)?")
+_EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1, tzinfo=UTC), datetime(1899, 12, 30, tzinfo=UTC)
 
 
 @lru_cache(maxsize=1 << 16)
 def year_of(date: str) -> int | None:
-    """None for a date with no digits, such as 'unknown'. Raises ValueError for one that names no clear year."""
+    """None for no date, such as 'unknown' or 0000-00-00. Raises ValueError for one that names no clear year."""
     text = date.strip().lower().lstrip("'").replace("−", "-")
-    if not any(character.isdigit() for character in text):
+    if not any(character.isdigit() for character in text) or _UNKNOWN.fullmatch(text):
         return None
     if plain := _PLAIN.fullmatch(text):
-        return -abs(int(plain[1])) if (plain[2] or "").startswith("b") else int(plain[1])
+        return int(plain[1])
     if grouped := _GROUPED.fullmatch(text):
         return int(grouped[1] + grouped[2])
-    if re.fullmatch(r"-?\d{8,11}000", text):  # as pandas writes a date to JSON
-        import numpy as np
-
-        return int(np.datetime64(int(text), "ms").astype("datetime64[Y]").astype(int)) + 1970
-    if before := _BCE.search(text):
-        return -int(before[1])
-    if found := _YEAR.search(text) or re.match(r"(\d{4})-\d\d-\d\d", text):
+    if _NUMBER.fullmatch(text):
+        return _year_of_number(float(text.replace(",", ".")))
+    if before := _BEFORE_CHRIST.search(text):
+        return -int(before[1] or before[2])
+    if found := re.match(r"(-?\d{4})-\d\d(?:-\d\d|$)", text) or _YEAR.search(_TIME.sub(" ", text)):
         return int(found[1])
     raise ValueError(date)
+
+
+def _year_of_number(number: float) -> int:
+    """Its length tells which it is: a date without dashes, a spreadsheet's count of days, or Unix time."""
+    digits, is_midnight = str(abs(int(number))), number % 86_400_000 == 0
+    compact = re.fullmatch(COMPACT, digits)
+    if compact and number > 0 and not is_midnight and (len(digits) != 12 or int(compact[1]) >= 1500):
+        return int(compact[1])
+    if len(digits) == 5 and 0 < number < 60_000:
+        return (_EXCEL_EPOCH + timedelta(number)).year
+    if len(digits) < 9:
+        raise ValueError(number)
+    units = (1e3, 1e6, 1e9) if is_midnight and len(digits) > 10 else (1, 1e3, 1e6, 1e9)  # in a second
+    seconds = next((number / unit for unit in units if -3e10 < number / unit < 4e9), 4e9)
+    if (year := (_EPOCH + timedelta(seconds=seconds)).year) > datetime.now(UTC).year + 1:
+        raise ValueError(number)
+    return year
 
 
 def dated(date: str, place: str) -> int | None:
@@ -41,24 +68,6 @@ def dated(date: str, place: str) -> int | None:
         raise SemdriftError(
             f"The date '{date[:40]}' in {place} has no clear year; write the year in full, as in 1987 or 1987-03-04."
         ) from None
-
-
-def year_in_path(path: str) -> int | None:
-    """The year in a file's name, else in the nearest folder's. Raises ValueError if a name holds two."""
-    found = [_years_in(part) for part in reversed(path.lower().split("/"))]
-    found = [years for years in found if years]
-    if not found:
-        return None
-    # Of doc_1042.txt in the folder 1987, the first number is a serial.
-    likely = [years for part in found if (years := {year for year in part if not 1000 <= year < 1500})] or found
-    agreed = likely[0] & likely[1] if len(likely) > 1 else set()
-    if len(years := agreed or likely[0]) > 1:
-        raise ValueError(path)
-    return min(years)
-
-
-def _years_in(name: str) -> set[int]:
-    return {-int(year) for year in _BCE.findall(name)} or {int(year) for year in _YEAR.findall(name)}
 
 
 def year_name(year: int) -> str:

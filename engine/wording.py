@@ -21,4 +21,4 @@ def plural(number: int, noun: str) -> str:
 def size_text(size: float) -> str:
     if size >= 1e9:
         return f"{size / 1e9:.1f} GB"
-    return f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+    return f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.{int(size < 1e4)}f} kB"

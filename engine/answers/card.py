@@ -71,6 +71,8 @@ def _data(shelf: Shelf, manifest: Manifest) -> list[str]:
         "document.",
         f"Only documents with {'; '.join(where)} were kept." if (where := manifest.plan.source.reading.where) else "",
         f"Text was {'taken as tokenised' if recipe.tokens == 'given' else case}."
+        + (" Markup, URLs and Project Gutenberg's licence were left out." if recipe.clean else "")
+        + (f" Words were reduced to lemmas by simplemma's dictionary for '{recipe.language}'." if recipe.lemmas else "")
         + (f" Masked: {masked}." if masked else "")
         + (f" Skipped: {skipped}." if skipped else "")
         + f" The corpus's fingerprint is {manifest.corpus.content}.",

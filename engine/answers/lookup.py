@@ -22,7 +22,7 @@ def matching_words(shelf: Shelf, query: str, limit: int) -> list[Match]:
     """The word itself, words that start with it, words that hold it, then near misses; the frequent ones first."""
     vocabulary, word = shelf.get(Vocabulary), shelf.speller(query)
     key = search_key(word).replace("\n", " ")
-    found = dict.fromkeys([] if (exact := vocabulary.id_of(word)) is None else [exact], False)
+    found = dict.fromkeys([] if (exact := lookup(shelf, query)) is None else [exact], False)
     for text in (f"\n{key}\n", f"\n{key}", key) if key else ["\n"]:
         if len(found) < limit:
             found |= dict.fromkeys(vocabulary.keys.find(text, limit), False)
@@ -49,9 +49,20 @@ def is_query(typed: str) -> bool:
 
 
 def lookup(shelf: Shelf, word: str) -> int | None:
-    """As it is spelled in the study, or as the recipe would spell it."""
-    found = shelf.get(Vocabulary).id_of(word)
-    return shelf.get(Vocabulary).id_of(shelf.speller(word)) if found is None else found
+    """As it is spelled in the study; else as the recipe would spell it, by its lemma, or as it was once folded."""
+    vocabulary = shelf.get(Vocabulary)
+    if (found := vocabulary.id_of(word)) is not None or (
+        found := vocabulary.id_of(own := shelf.speller(word))
+    ) is not None:
+        return found
+    if (
+        (found := vocabulary.lemma_of(own)) is not None
+        or shelf.recipe.case != "lower"
+        or shelf.recipe.tokens == "given"
+    ):
+        return found
+    alike = vocabulary.keys.find(f"\n{search_key(own)}\n") if own and "\n" not in own else []
+    return next((number for number in alike if vocabulary.words[number].casefold() == own.casefold()), None)
 
 
 def spelled(shelf: Shelf, word: str) -> str:

@@ -11,7 +11,7 @@ from ..corpus.tokens.spelling import search_key
 from ..ranges import spans
 from ..stages.index import Index
 from ..stages.shelf import Shelf
-from ..stages.text import Text
+from ..stages.text import Text, tokeniser_for
 from ..stages.uses import Hits, positions_of
 from ..stages.vocabulary import Vocabulary
 from .lookup import lookup, require
@@ -59,7 +59,7 @@ def parse_query(shelf: Shelf, typed: str) -> Query:
     """A word that the study has is that word, whatever signs it holds."""
     if (word := lookup(shelf, typed := str(typed))) is not None:
         return word_query(shelf, word)
-    parts = [part.split() for part in typed.split("|") if part.strip(_PUNCTUATION + " ")]
+    parts = [_pieces(shelf, part) for part in typed.split("|") if part.strip(_PUNCTUATION + " ")]
     if sum(map(len, parts)) > MOST_WORDS:
         raise UsageError(f"A query can hold {MOST_WORDS} words; shorten it, or use a prefix as in minist*.")
     if not parts:
@@ -67,10 +67,22 @@ def parse_query(shelf: Shelf, typed: str) -> Query:
     return Query(tuple(dict.fromkeys(tuple(_slots(shelf, pieces)) for pieces in parts)))
 
 
+def _pieces(shelf: Shelf, typed: str) -> list[str]:
+    """Cut as the corpus was, so that l'eau is two words here too."""
+    pieces = []
+    for piece in typed.split():
+        stem = piece.rstrip("*")
+        is_one = (
+            lookup(shelf, piece) is not None or lookup(shelf, stem) is not None or (stem.isascii() and stem.isalnum())
+        )
+        words = [] if is_one else [stem[start:end] for start, end in tokeniser_for(shelf.recipe).locate(stem)]
+        pieces += [*words[:-1], words[-1] + piece[len(stem) :]] if words else [piece]
+    return pieces
+
+
 def _slots(shelf: Shelf, pieces: list[str]) -> Iterator[Slot]:
     """A phrase that the recipe merges is one word of the text."""
-    bare = (piece.strip(_PUNCTUATION) if lookup(shelf, piece) is None else piece for piece in pieces)
-    pieces = list(filter(None, bare))
+    pieces = [piece for piece in pieces if piece.strip(_PUNCTUATION) or lookup(shelf, piece) is not None]
     while pieces:
         lengths = range(len(pieces), 1, -1)
         length = next((n for n in lengths if shelf.speller.plain(" ".join(pieces[:n])) in shelf.speller.merges), 1)

@@ -12,7 +12,10 @@ _COMPLETIONS = 12
 
 def search(shelf: Shelf, typed: str, limit: int) -> list[Match]:
     """Words that match. For a query: the query itself, and then the ways to complete its last word."""
-    if not is_query(typed) or not shelf.has_counts or lookup(shelf, typed) is not None:
+    is_plain = not is_query(typed) and typed.isascii() and "'" not in typed
+    if is_plain or not shelf.has_counts or lookup(shelf, typed) is not None:
+        return matching_words(shelf, typed, limit)
+    if not is_query(typed) and any(not match.near for match in matching_words(shelf, typed, 1)):
         return matching_words(shelf, typed, limit)
     found: dict[str, Match] = {}
     with suppress(SemdriftError):  # it may be half typed

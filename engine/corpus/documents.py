@@ -4,9 +4,16 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from ..files.opening import SourceFile
-
+LISTED = "the study file"  # the origin of an era that lists its sources
 LONGEST_ATTRIBUTE = 200  # characters; a longer cell is text of another kind
+
+
+class Origins(NamedTuple):
+    """Where each fact about a document was found, as in "the column 'year'"."""
+
+    date: str = ""
+    unit: str = ""
+    label: str = ""
 
 
 class About(NamedTuple):
@@ -19,9 +26,7 @@ class About(NamedTuple):
     label: str = ""  # the era, if named
     folder: str = ""  # the top-level folder or file that holds it
     attributes: Mapping[str, str] = {}  # anything else: party, genre, region
-
-
-Files = Iterable[tuple[SourceFile, About]]  # each with what its path and a metadata table say of it
+    origins: Origins = Origins()
 
 
 class Document(NamedTuple):
@@ -47,6 +52,7 @@ class Spooled(NamedTuple):
 class Skipped(NamedTuple):
     source: str
     reason: str
+    size: int = 0  # in bytes, where it may be text of the corpus that went unread
 
 
 def attributes_of(cells: Mapping[str, str]) -> dict[str, str]:
@@ -54,10 +60,19 @@ def attributes_of(cells: Mapping[str, str]) -> dict[str, str]:
 
 
 def combined(own: About, file: About) -> About:
-    """What a document leaves unsaid comes from what is known of its file."""
-    year, date = (file.year, file.date) if own.year is None else (own.year, own.date)
-    unit, label = own.unit or file.unit, file.label or own.label
-    return About(own.source, year, date, unit, label, file.folder, {**file.attributes, **own.attributes})
+    """What a document leaves unsaid comes from what is known of its file. An era that lists the file comes first."""
+    dated, named = (file if own.year is None else own), (own if own.unit else file)
+    labelled = own if own.label and file.origins.label != LISTED else file
+    origins = Origins(dated.origins.date, named.origins.unit, labelled.origins.label)
+    attributes = {**file.attributes, **own.attributes}
+    return About(own.source, dated.year, dated.date, named.unit, labelled.label, file.folder, attributes, origins)
+
+
+def unless_given(own: About, file: About) -> About:
+    """As `combined`, for a file's own header, which gives way to a metadata table or a pattern."""
+    if file.date and file.year is not None:
+        own = own._replace(year=None)
+    return combined(own._replace(unit="" if file.unit else own.unit, label="" if file.label else own.label), file)
 
 
 def public_name(name: str) -> str:

@@ -1,10 +1,42 @@
 """What a file holds, by its ending. A kind of corpus is read by the module of its name in `corpus/readers/`."""
 
+_TEXT = ["", ".txt", ".text", ".md", ".tok"]
+_TABLES = [".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"]
+_VECTORS, _ARCHIVES = [".vec", ".bin", ".w2v"], [".zip", ".tar"]
+
 KINDS = {
-    **dict.fromkeys(["", ".txt", ".text", ".md", ".tok"], "text"),
-    **dict.fromkeys([".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"], "table"),
-    ".conllu": "conllu",
+    **dict.fromkeys(_TEXT, "text"),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
+    ".docx": "docx",
+    ".pdf": "pdf",
+    **dict.fromkeys([".xml", ".tei"], "tei"),
+    **dict.fromkeys(_TABLES, "table"),
+    **dict.fromkeys([".conllu", ".conllup"], "conllu"),
+    **dict.fromkeys([".vrt", ".vert"], "vertical"),
     # These two hold no documents themselves.
-    **dict.fromkeys([".vec", ".bin", ".w2v"], "vectors"),
-    **dict.fromkeys([".zip", ".tar"], "archive"),
+    **dict.fromkeys(_VECTORS, "vectors"),
+    **dict.fromkeys(_ARCHIVES, "archive"),
 }
+PROSE = ("text", "docx", "html", "pdf")  # these are read together; of two copies of one text, the earlier kind
+FORMAT_1_ENDINGS = frozenset([*_TEXT, *_TABLES, ".conllu", *_VECTORS, *_ARCHIVES])
+
+# Neither is a corpus's text, however large.
+MEDIA = frozenset(".jpg .jpeg .png .gif .tif .tiff .jp2 .svg .webp .mp3 .wav .flac .ogg .m4a .mp4 .mov .avi".split())
+TOOLS = frozenset(".py .r .sh .js .css .xsl .xslt .rng .xsd .dtd .odd .ipynb .toml .yml .yaml .cff .ttf .otf".split())
+
+_CONVERSIONS = {
+    ".doc .rtf .odt .pages .wpd": "save them as .docx from a word processor",
+    ".epub .mobi .azw3 .fb2": "convert them to .txt with Calibre",
+    ".xls .ods .numbers .xlsb .xlsm": "save them as .xlsx or .csv",
+    ".rds .rda .rdata .dta .sav .feather .arrow .sqlite .db": "export the table as CSV",
+    ".pkl .pickle .model .kv .npy": "export them from Python, as a table or in word2vec format; no pickle is loaded",
+    ".7z .rar .zst": "unpack them first",
+    ".xml": "they are not TEI, so convert them to TEI, a table or plain text",
+    ".tex .rst .org": "convert them to .txt with Pandoc",
+    ".djvu .jpg .jpeg .png .tif .tiff .jp2": "run OCR on them, and give the text",
+}
+
+
+def how_to_convert(ending: str) -> str:
+    known = (advice for endings, advice in _CONVERSIONS.items() if ending in endings.split())
+    return next(known, f'convert them to .txt; or if they are plain text, add --files "*{ending}"')

@@ -19,6 +19,7 @@ EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20
 
 _SAMPLE = 16 << 20  # bytes that an encoding is judged by
 _PIECE = 1 << 20  # characters handled at once
+_OTHER_ENCODINGS = ["utf_16", "cp1252", "cp1251", "cp1253"]
 _CODECS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -130,10 +131,18 @@ def reading(file: SourceFile) -> Iterator[None]:
         raise explained(error, f"read {file.name}", "check that file") from error
     except UnicodeError as error:
         raise SemdriftError(
-            f"{file.name} is not text in the expected encoding; name its encoding with --encoding, such as cp1251."
+            f"{file.name} is not text in the expected encoding{_near(error)}. If it is UTF-8 with a stray byte, save "
+            "it again from an editor; else name its encoding with --encoding, such as cp1250."
         ) from error
     except Exception as error:
         raise _unreadable(file, error) from error
+
+
+def _near(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    before = error.object[max(0, error.start - 30) : error.start].decode(error.encoding, "ignore")
+    return f" (after '{' '.join(before.split())}')"
 
 
 def _unreadable(file: SourceFile, error: Exception) -> SemdriftError:
@@ -174,21 +183,21 @@ def open_text(file: SourceFile, encoding: str = "") -> Iterator[IO[str]]:
         sample = stream.read(_SAMPLE)
     whole = len(sample) < _SAMPLE
     if not encoding:
-        # One character is too few to look odd, so validity alone decides: no script loses for being unusual.
-        match = from_bytes(
-            sample if whole else sample[: sample.rfind(b" ")],
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            steps=1,
-            chunk_size=1,
-            threshold=10,
-            preemptive_behaviour=False,
-        ).best()
-        if b"\0" in sample and (match is None or str(match).count("\0") * 100 > len(sample)):
+        judged = sample if whole else sample[: sample.rfind(b" ")]
+        match = None if _is_meant_as_utf_8(judged) else from_bytes(judged, cp_isolation=_OTHER_ENCODINGS).best()
+        if b"\0" in sample and (sample.count(0) if match is None else str(match).count("\0")) * 300 > len(sample):
             raise NotTextError(f"{file.name} is not text; if it is UTF-16, say so with --encoding utf-16-le.")
         encoding = match.encoding if match else "utf_8"
     # A small file is not opened again: going back in a compressed archive starts it over.
     with reading(file), io.BytesIO(sample) if whole else open_bytes(file) as stream:
         yield io.TextIOWrapper(stream, _without_mark(encoding))
+
+
+def _is_meant_as_utf_8(sample: bytes) -> bool:
+    """A code page can decode any bytes, and would turn such a file into nonsense where it should be refused."""
+    text = sample.decode("utf-8", "replace")
+    stray = text.count("\ufffd")
+    return not stray or len(text) - len(text.encode("ascii", "ignore")) >= 2 * stray
 
 
 def _without_mark(encoding: str) -> str:
@@ -209,6 +218,20 @@ def read_pieces(file: SourceFile, encoding: str) -> Iterator[str]:
             yield held + piece[:cut]
             held = piece[cut:]
         yield held + piece
+
+
+def read_whole(file: SourceFile) -> bytes:
+    with open_bytes(file) as stream:
+        return stream.read()
+
+
+def checked_zip(file: SourceFile) -> io.BytesIO:
+    """The bytes of a format that is a zip inside, such as xlsx, unless it would unpack past the limit."""
+    import zipfile
+
+    with reading(file), zipfile.ZipFile(data := io.BytesIO(read_whole(file))) as packed:
+        check_expansion(file, sum(part.file_size for part in packed.infolist()))
+    return data
 
 
 def single_file(path: Path) -> SourceFile:

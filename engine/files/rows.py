@@ -1,16 +1,16 @@
 """Tables in any of the usual formats, as numbered rows of text."""
 
 import csv
-import io
-import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
 from ...errors import SemdriftError
-from .opening import SourceFile, check_expansion, open_bytes, open_text, split_name
+from .opening import SourceFile, checked_zip, open_text, reading, split_name
+from .records import PART, json_records, parquet_records
 
 Row = dict[str, str]  # by column_key
 
@@ -38,17 +38,24 @@ def plain_label(value: str) -> str:
 
 
 def first_present(names: Sequence[str], columns: Collection[str]) -> str | None:
-    return next((name for name in names if name in columns), None)
+    """Else the only column that holds the first of the usual names, as `texts` or `raw_text`."""
+    if found := next((name for name in names if name in columns), None):
+        return found
+    if len(names) < 3:  # the user chose it
+        return None
+    near = [own for own in columns if re.fullmatch(rf"(\w+_)?{names[0]}s?(_(?!id|type|len|count|n_|url)\w+)?", own)]
+    return near[0] if len(near) == 1 else None
 
 
 def read_rows(file: SourceFile, wanted: Sequence[str], fix: str, encoding: str = "") -> Iterator[tuple[int, Row]]:
     """The rows that are not blank. The header is the first row that has a `wanted` column; else `fix` is advised."""
     suffix = split_name(file.name)[1]
     if suffix in (".jsonl", ".ndjson", ".json", ".parquet"):
-        records = _parquet(file) if suffix == ".parquet" else _json(file, encoding)
+        records = parquet_records(file) if suffix == ".parquet" else json_records(file, wanted, encoding)
         return record_rows(records, file.name, wanted, fix)
-    grid = _workbook(file, wanted) if suffix == ".xlsx" else _delimited(file, wanted, encoding)
-    return _grid_rows(grid, file.name, wanted, fix)
+    if suffix == ".xlsx":
+        return _workbook(file, wanted, fix)
+    return _grid_rows(_delimited(file, wanted, encoding), file.name, wanted, fix)
 
 
 def record_rows(records: Iterable[Any], name: str, wanted: Sequence[str], fix: str) -> Iterator[tuple[int, Row]]:
@@ -56,7 +63,10 @@ def record_rows(records: Iterable[Any], name: str, wanted: Sequence[str], fix: s
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise SemdriftError(f"Record {number} of {name} has no named fields; give one JSON object a document.")
-        row = {column_key(str(key)): _cell(value) for key, value in record.items()}
+        try:
+            row = {column_key(key): _cell(value, wanted) for key, value in _flattened(record)}
+        except UnicodeError:
+            raise SemdriftError(f"Record {number} of {name} holds bytes that are not UTF-8; decode them.") from None
         seen |= row
         if any(row.values()):
             yield number, row
@@ -64,16 +74,28 @@ def record_rows(records: Iterable[Any], name: str, wanted: Sequence[str], fix: s
         raise NoHeaderError(name, wanted, seen, fix)
 
 
-def frame_records(frame: Any) -> Iterator[dict[Any, Any]]:
-    for start in range(0, len(frame), 1000):
-        part = frame.iloc[start : start + 1000].astype(object)
-        yield from part.where(part.notna(), None).to_dict("records")
+def _flattened(record: dict[Any, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """{"meta": {"year": 1987}} has the column meta_year."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{above}{key}_")
+        else:
+            yield f"{above}{key}", value
 
 
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        return " ".join(map(str, value))
-    return "" if value is None or value != value else str(value).strip()
+def _cell(value: Any, wanted: Sequence[str] = ()) -> str:
+    """A list is its words or paragraphs, one after another; of records in it, only the `wanted` field."""
+    if isinstance(value, str):
+        return value.replace("_x000D_", "").strip()  # Excel's spelling of a carriage return
+    if isinstance(value, bytes | bytearray):
+        return _cell(value.decode("utf-8-sig"))
+    if isinstance(value, dict):
+        fields = {column_key(str(key)): own for key, own in value.items()}
+        return _cell(fields.get(first_present(wanted, fields) or ""), wanted)
+    if isinstance(value, Iterable):
+        parts = [own for part in value if (own := _cell(part, wanted))]
+        return ("\n\n" if any(" " in part for part in parts) else " ").join(parts)
+    return "" if value is None or value != value else str(value)
 
 
 def _header_width(cells: Sequence[str], wanted: Sequence[str]) -> int:
@@ -121,67 +143,40 @@ def _delimited(file: SourceFile, wanted: Sequence[str], encoding: str) -> Iterat
             number = 0
             try:
                 for number, cells in enumerate(reader, 1):
-                    yield number, [cell.strip() for cell in cells]
+                    yield number, list(map(_cell, cells))
             except csv.Error as error:
                 raise _QuotingError(
                     f"Row {number + 1} of {file.name} has a stray quotation mark; double it, or quote the whole cell."
                 ) from error
 
     quoting = csv.QUOTE_MINIMAL
-    if separator == "\t":  # spreadsheets quote tab-separated cells; most scripts do not
+    if separator in "\t|":  # spreadsheets quote such cells; most scripts do not
+        widths = Counter(len(cells) for _, cells in rows(csv.QUOTE_NONE) if any(cell.strip('"') for cell in cells))
         try:
-            all(rows(quoting))
+            quoted = Counter(len(cells) for _, cells in rows(quoting) if any(cells))
+            # A stray mark swallows whole rows, so that fewer have the table's width.
+            is_unquoted = any(widths[width] > count for width, count in quoted.most_common(1))
         except _QuotingError:
-            quoting = csv.QUOTE_NONE
+            is_unquoted = separator == "\t" or len(widths) == 1
+        quoting = csv.QUOTE_NONE if is_unquoted else quoting
     yield from rows(quoting)
 
 
-def _workbook(file: SourceFile, wanted: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """The first sheet that has the wanted column."""
-    import zipfile
-
+def _workbook(file: SourceFile, wanted: Sequence[str], fix: str) -> Iterator[tuple[int, Row]]:
+    """Every sheet that has the wanted column. Where there are several, the column `sheet` names it."""
     import pandas as pd
 
-    with open_bytes(file) as stream:
-        data = io.BytesIO(stream.read())
-        check_expansion(file, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
-        sheets = pd.read_excel(data, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl")
-    grids = [[list(map(_cell, row)) for row in sheet.to_numpy()] for sheet in sheets.values()]
-    usable = (grid for grid in grids if any(_header_width(row, wanted) for row in grid[:_ROWS_ABOVE_HEADER]))
-    yield from enumerate(next(usable, grids[0]), 1)
-
-
-def _json(file: SourceFile, encoding: str) -> Iterator[Any]:
-    with open_text(file, encoding) as stream:
-        if split_name(file.name)[1] != ".json":
-            for number, line in enumerate(stream, 1):
-                try:
-                    yield json.loads(line) if line.strip() else {}
-                except ValueError as error:
-                    raise SemdriftError(f"Line {number} of {file.name} is not JSON; mend that line.") from error
-            return
-        data = json.load(stream)
-        if isinstance(data, dict):  # records under one key, or one of the layouts that pandas writes
-            import pandas as pd
-
-            lists = [value for value in data.values() if isinstance(value, list) and value and type(value[0]) is dict]
-            if lists:
-                data = lists[0]
-            elif {"columns", "data"} <= data.keys():
-                data = frame_records(pd.DataFrame(data["data"], columns=data["columns"]))
-            else:
-                data = frame_records(pd.DataFrame(data, dtype=object))
-        yield from data
-
-
-def _parquet(file: SourceFile) -> Iterator[Any]:
-    try:
-        from pyarrow.parquet import ParquetFile
-    except ImportError:
-        raise SemdriftError("Reading Parquet needs pyarrow; install it with `pip install pyarrow`.") from None
-    with open_bytes(file) as stream:
-        table = ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
-        groups = range(table.metadata.num_row_groups)
-        check_expansion(file, sum(table.metadata.row_group(group).total_byte_size for group in groups))
-        for batch in table.iter_batches(256):
-            yield from batch.to_pylist()
+    with reading(file):
+        options = {"sheet_name": None, "header": None, "dtype": object, "na_filter": False, "engine": "openpyxl"}
+        sheets: dict[str, Any] = pd.read_excel(checked_zip(file), **options)  # pyright: ignore
+    grids = {name: [list(map(_cell, row)) for row in sheet.to_numpy()] for name, sheet in sheets.items()}
+    filled = {name: grid for name, grid in grids.items() if any(map(any, grid))} or grids
+    usable = [
+        name for name, grid in filled.items() if any(_header_width(own, wanted) for own in grid[:_ROWS_ABOVE_HEADER])
+    ]
+    for name, grid in filled.items() if usable else list(filled.items())[:1]:
+        if usable and name not in usable:
+            yield 0, {PART: name}  # so that the sheet is accounted for
+            continue
+        for number, row in _grid_rows(iter(enumerate(grid, 1)), file.name, wanted, fix):
+            yield number, {PART: name} | row if len(filled) > 1 else row

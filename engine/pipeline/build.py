@@ -13,7 +13,7 @@ from ...cache.fingerprint import fingerprint
 from ...cache.locks import sweep_workbenches, workbench
 from ...cache.manifests import replace_manifest, study_lock, tidy_name, write_manifest
 from ...errors import SemdriftError, UsageError
-from ..corpus.eras.sorting import count_reasons, describe_skipped
+from ..corpus.eras.accounting import count_reasons, describe_skipped
 from ..plan.identity import Identity
 from ..plan.manifest import RULES, Manifest, existing_manifest, load_manifest
 from ..plan.plan import Origin, Plan

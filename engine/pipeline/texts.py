@@ -8,6 +8,7 @@ from ...cache.stages import Stage, StageWriter
 from ...errors import SemdriftError
 from ..corpus.documents import Skipped
 from ..corpus.eras.sorting import SortedCorpus, sort_into_eras
+from ..corpus.tokens.lemmas import dictionary_for
 from ..corpus.tokens.spelling import Speller
 from ..corpus.tokens.tokeniser import LONGEST_TOKEN
 from ..plan.identity import sample_of
@@ -31,6 +32,8 @@ class Texts:
 
 
 def read_texts(plan: Plan, workbench: Path, monitor: Monitor, jobs: int | None) -> Texts:
+    if plan.recipe.lemmas:
+        dictionary_for(plan.recipe)  # which refuses before anything is read
     monitor.begin("Reading", 1)
     spool = workbench / "spool"
     found = sort_into_eras(plan.source, plan.recipe, spool, monitor)
@@ -91,4 +94,9 @@ def _read_vectors(found: SortedCorpus, plan: Plan, workbench: Path) -> Texts:
     shelf = Shelf(store_of(), plan.recipe.for_vectors(*dimensions), Kind.VECTORS, eras, labels)
     for era, stage in written.items():
         shelf.hold(Imported, (era,), stage)
-    return Texts(shelf, found.skipped, found.notes, sample_of(key[-8:].encode() for key in keys))
+    cut = [
+        Skipped(f"{file.name}: {word}", "a word that is cut short or wrongly encoded")
+        for era, file in enumerate(files)
+        for word in shelf.afresh().get(Imported, era).broken_words
+    ]
+    return Texts(shelf, found.skipped + cut, found.notes, sample_of(key[-8:].encode() for key in keys))

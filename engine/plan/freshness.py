@@ -1,13 +1,15 @@
 """Whether the files that a study was built from are still what they were."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ...cache.fingerprint import file_hash
 from ...errors import SemdriftError
-from .manifest import Manifest
-from .plan import Origin
+from .manifest import RULES, Manifest
+from .plan import Origin, Plan
+from .settings import earlier_defaults
 from .study_file import load_plan
 
 
@@ -38,12 +40,21 @@ def _changes(manifest: Manifest) -> list[str]:
     plan, source = manifest.plan, manifest.plan.source
     changes = [Path(path).name for path, content in plan.files.items() if _content(path) != content]
     if plan.request and (changes or not plan.files):  # format 1 has no record of those files
-        again = load_plan(plan.request)
+        again = _as_its_release_read_it(load_plan(plan.request), manifest)
         changes, source = manifest.differences(again), again.source
+    source = replace(source, is_of_format_1=manifest.rules == 1)
     is_touched = plan.origin is Origin.FILES and source.signature() != manifest.signature
     if is_touched and source.content_hash() != manifest.corpus.content:
         changes.append("the corpus")
     return changes
+
+
+def _as_its_release_read_it(plan: Plan, manifest: Manifest) -> Plan:
+    """A default that a newer release changed is no change of the user's."""
+    if manifest.rules == RULES:
+        return plan
+    stored = {name: getattr(manifest.plan.recipe, name) for name in earlier_defaults(plan.recipe)}
+    return replace(plan, recipe=replace(plan.recipe, **stored))
 
 
 def _content(path: str) -> str | None:

@@ -13,12 +13,12 @@ from .eras import Eras, parse_eras
 from .identity import Identity
 from .plan import Origin, Plan, Request
 from .recipe import Recipe
-from .settings import changed, values
+from .settings import changed, earlier_defaults, values
 from .shifts import Shift, shifts_from_tables
 from .source import Reading, Source
 
 # Raise it when the same corpus and plan would give other eras or figures. A rebuild then redoes what that touches.
-RULES = 2
+RULES = 3
 
 _LONGEST_VALUE = 40  # characters, in a list of differences
 
@@ -130,14 +130,14 @@ def all_manifests() -> list[Manifest]:
 
 
 def _stored_plan(record: Record, origin: Origin) -> Plan:
-    """A setting that is newer than the study takes its default."""
+    """A setting that is newer than the study takes the value that describes how the study was built."""
     options, request = record["plan"], record["request"]
     eras = Eras(options["eras"]) if origin is Origin.SHARED else parse_eras(options["eras"])
     return Plan(
         name=record["name"],
         source=Source(Path(options["source"]), eras, changed(Reading(), options["corpus"])),
         recipe_name=options["recipe"],
-        recipe=changed(Recipe(), options["settings"]),
+        recipe=changed(Recipe(), earlier_defaults(Recipe()) | options["settings"]),
         shifts=shifts_from_tables(options["shifts"]),
         watch=tuple(options["watch"]),
         credit=options["credit"],

@@ -1,5 +1,6 @@
 """Every setting that affects a result, and the named sets of them."""
 
+import re
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 
@@ -13,11 +14,25 @@ _MANY = 1_000_000_000
 class Recipe:
     min_document_words: int = setting(0, "Skip shorter documents.", stage="documents", within=(0, _MANY))
     keep_duplicates: bool = setting(False, "Count a document again each time it recurs.", stage="documents")
+    allow_skips: bool = setting(False, "Build even if more text is skipped than read.", stage="documents")
+    clean: bool = setting(
+        True, "Leave out markup, URLs and Project Gutenberg's licence.", stage="documents", before=False
+    )
 
+    language: str = setting("", "The text's language, as in `de`, for its rules of case and its lemmas.", stage="text")
+    lemmas: bool = setting(False, "Study dictionary forms. Passages stay as written.", stage="text")
     tokens: str = setting(
         "words", "`given` takes what stands between spaces as it is, case too.", stage="text", of=("words", "given")
     )
-    case: str = setting("fold", "What to do with capitals.", stage="text", of=("fold", "lower", "keep"))
+    case: str = setting(
+        "lower", "`fold` also merges ß with ss and ς with σ.", stage="text", of=("lower", "fold", "keep"), before="fold"
+    )
+    accents: bool = setting(
+        True, "Keep accents and vowel points; `false` merges forms that differ in them.", stage="text"
+    )
+    mend_words: bool = setting(
+        True, "Split elisions and unspaced scripts, and read through an editor's brackets.", stage="text", before=False
+    )
     sentences: str = setting("auto", "`lines` makes each line one sentence.", stage="text", of=("auto", "lines"))
     leading_apostrophe: bool = setting(False, "An apostrophe can begin a word, as avagraha does.", stage="text")
     respell: tuple[str, ...] = setting((), "Characters to replace anywhere, each as `old=new`.", stage="text")
@@ -64,10 +79,19 @@ class Recipe:
         "shared", "Use the anchors that both eras have, or whichever each has.", stage="signtest", of=("shared", "each")
     )
 
+    @property
+    def language_code(self) -> str:
+        """`de` for de-AT."""
+        return re.split("[-_]", self.language.lower())[0]
+
     def check(self) -> None:
         """What no single setting's range can tell."""
         if self.min_n > self.max_n:
             raise UsageError(f"min_n ({self.min_n}) is above max_n ({self.max_n}); set both, the smaller as min_n.")
+        if not re.fullmatch(r"([a-z]{2,3}([-_]\w+)*)?", self.language, re.IGNORECASE):
+            raise UsageError(f"The language '{self.language}' is no code; give its two letters, as in de, fr or tr.")
+        if self.lemmas and not self.language:
+            raise UsageError("Lemmas need the text's language; add it as in --set language=de.")
         for name in ("merge", "respell"):
             pairs(getattr(self, name), name)
 
@@ -90,7 +114,6 @@ RECIPES = {
     "speeches": replace(
         Recipe(),
         min_document_words=100,
-        case="lower",
         mask_years=True,
         mask_citations=True,
         guess_names=True,

@@ -20,14 +20,15 @@ def setting(
     within: tuple[float, float] | None = None,
     of: tuple[str, ...] = (),
     private: bool = False,
+    before: Any = None,
 ) -> Any:
     """`stage` is the first stage that the setting affects; `within` bounds a number; `of` lists the choices.
 
-    A `private` list quotes what the user wants hidden, so only its length is ever published.
+    A `private` list quotes what the user wants hidden, so only its length is ever published. `before` is the value
+    for a study that was stored before the setting had today's default.
     """
-    return field(
-        default=default, metadata={"about": about, "stage": stage, "within": within, "of": of, "private": private}
-    )
+    metadata = {"about": about, "stage": stage, "within": within, "of": of, "private": private, "before": before}
+    return field(default=default, metadata=metadata)
 
 
 def setting_name(typed: object) -> str:
@@ -41,6 +42,10 @@ def list_names(settings: Any) -> set[str]:
 def private_lengths(settings: Any) -> dict[str, int]:
     private = (declared.name for declared in fields(settings) if declared.metadata["private"])
     return {name: len(entries) for name in private if (entries := getattr(settings, name))}
+
+
+def earlier_defaults(settings: Any) -> dict[str, Any]:
+    return {own.name: own.metadata["before"] for own in fields(settings) if own.metadata["before"] is not None}
 
 
 def is_missing(value: Any) -> bool:

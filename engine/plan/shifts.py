@@ -120,7 +120,7 @@ def read_shifts(path: Path) -> tuple[Shift, ...]:
     from ..files.rows import read_rows
 
     rows = read_rows(single_file(path), ["word"], f"a shifts file needs the columns {', '.join(_REQUIRED)}")
-    return tuple(Shift.from_row(row, f"Row {number} of {path.name}") for number, row in rows)
+    return tuple(Shift.from_row(row, f"Row {number} of {path.name}") for number, row in rows if "word" in row)
 
 
 def read_watch_list(path: Path) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,8 @@ from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import typed_path
 from ...errors import SemdriftError, UsageError, explained
 from ..dates import year_of
-from ..files.opening import SourceFile, kind_of, walk
+from ..files.kinds import FORMAT_1_ENDINGS
+from ..files.opening import SourceFile, kind_of, split_name, walk
 from ..files.rows import column_key, plain_label
 from .eras import Eras, span_of
 from .settings import setting
@@ -23,15 +25,22 @@ from .settings import setting
 class Reading:
     """The corpus options of the command line, and the `[corpus]` table of a study file."""
 
-    encoding: str = setting("", "The files' encoding, if not UTF-8, UTF-16 or Windows-1252.")
+    files: tuple[str, ...] = setting((), "Read only the files that match, as in *.xml or data/*.")
+    encoding: str = setting("", "The files' encoding, if not Unicode or Windows' Western, Cyrillic or Greek.")
     text_column: str = setting("", "A table's column of text.")
-    date_column: str = setting("", "A table's column of years or dates.")
-    era_column: str = setting("", "A table's column of era labels, such as parties or genres.")
-    author_column: str = setting("", "A table's column of authors or speakers.")
+    date_column: str = setting("", "The column, comment or attribute with years or dates.")
+    era_column: str = setting("", "The one with era labels, such as parties or genres.")
+    author_column: str = setting("", "The one with authors or speakers.")
     where: tuple[str, ...] = setting((), "Keep documents where column=value, column!=value or year=1946-2026.")
     pattern: str = setting("", "Read {year}, {date}, {author} or {era} from paths: {author}_*_{year}.txt")
     metadata: str = setting("", "A table with a file column, and dates, eras or authors.")
-    field: str = setting("form", "What to read of CoNLL-U: text, form, lemma, or a MISC key.")
+    field: str = setting("form", "What to read of CoNLL-U or vertical files: text, form, lemma, a key or a number.")
+
+    def wants(self, name: str) -> bool:
+        """A pattern may match the whole path from the corpus's root, or its end."""
+        patterns = [own.replace("\\", "/").removeprefix("./").rstrip("/").lower() for own in self.files]
+        forms = (form.format(own) for own in patterns for form in ("{}", "*/{}", "{}/*", "*/{}/*"))
+        return not patterns or any(fnmatchcase(name.lower(), form) for form in forms)
 
 
 class Condition(NamedTuple):
@@ -97,6 +106,7 @@ class Source:
     eras: Eras = field(default_factory=Eras)
     reading: Reading = field(default_factory=Reading)
     frame: Any = field(default=None, compare=False)  # a pandas DataFrame, in place of the files at `path`
+    is_of_format_1: bool = False  # then its fingerprints cover only the kinds of file that release read
 
     def files(self) -> Iterator[SourceFile]:
         """All that lies on disk, archives unopened. A file has a label if an era lists it."""
@@ -120,9 +130,14 @@ class Source:
         return found
 
     def inputs(self) -> list[SourceFile]:
-        found = [file for file in self.files() if not file.problem and kind_of(file.name)]
+        found = [file for file in self.files() if not file.problem and self._may_read(file.name)]
         metadata = Path(self.reading.metadata)
         return [*found, *walk(metadata)] if metadata.is_file() else found
+
+    def _may_read(self, name: str) -> bool:
+        if self.is_of_format_1:
+            return split_name(name)[1] in FORMAT_1_ENDINGS
+        return bool(kind_of(name)) or (bool(self.reading.files) and self.reading.wants(name))
 
     def signature(self) -> str:
         """Quick: the same while no file is touched."""

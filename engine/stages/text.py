@@ -16,6 +16,7 @@ from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter, stage_key
 from ...errors import SemdriftError
 from ..corpus.documents import Spooled, public_name
+from ..corpus.tokens.lemmas import lemmatiser
 from ..corpus.tokens.sentences import split_sentences
 from ..dates import year_name
 from ..plan.recipe import Recipe
@@ -43,7 +44,7 @@ class Details(NamedTuple):
 class Text(Tokens):
     """It comes from the corpus and not from other tables, so a `TextJob` keys and writes it."""
 
-    name, version, step = "text", 2, Step.READING
+    name, version, step = "text", 3, Step.READING
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -69,6 +70,13 @@ class Text(Tokens):
         if "masked" not in self._stage:
             return {}
         return dict(zip(self._stage.lines("masked").first(), self._stage["masked_counts"][:].tolist(), strict=True))
+
+    @property
+    def lemmas(self) -> dict[str, str]:
+        """For each form that was read as another word."""
+        if "forms" not in self._stage:
+            return {}
+        return dict(zip(self._stage.lines("forms").first(), self._stage.lines("lemmas").first(), strict=True))
 
     @property
     def tags(self) -> dict[str, int]:
@@ -108,7 +116,7 @@ class Text(Tokens):
 
     def spans(self, sentence: int, recipe: Recipe) -> list[tuple[int, int]]:
         """Where each of the sentence's tokens is written in it."""
-        found = _tokeniser(recipe).locate(self.sentences[sentence])
+        found = tokeniser_for(recipe).locate(self.sentences[sentence])
         tokens = int(self.sentence_starts[sentence + 1] - self.sentence_starts[sentence])
         return found if len(found) == tokens else [(0, 0)] * tokens  # a shared file may be wrong in any way
 
@@ -129,7 +137,7 @@ def _author(unit_name: str, source: str) -> str:
 
 
 @lru_cache(maxsize=4)
-def _tokeniser(recipe: Recipe) -> "Tokeniser":
+def tokeniser_for(recipe: Recipe) -> "Tokeniser":
     from ..corpus.tokens.tokeniser import Tokeniser  # regex is slow to import
 
     return Tokeniser(recipe, ())
@@ -156,7 +164,7 @@ class TextJob:
 
     def write(self, advance: Callable[[int], None] = lambda characters: None) -> Stage:
         """The stage is sealed beside the spool, and not yet in the cache."""
-        from ..corpus.tokens.tokeniser import Tokeniser, check_segmented  # regex is slow to import
+        from ..corpus.tokens.tokeniser import Tokeniser, check_segmented, with_capitals  # regex is slow to import
 
         out = StageWriter(self.spool.parent)
         tokeniser, tokens, written = Tokeniser(self.recipe, set(self.spared)), TokenWriter(out), out.lines("sentences")
@@ -181,6 +189,8 @@ class TextJob:
         if not tokens.tokens:
             raise SemdriftError(f"The era '{self.era}' has no words; add text to it, or name other eras with --eras.")
         words, masked = tokeniser.resolve(tokens.counts)
+        if self.recipe.lemmas:
+            words = self._lemmatised(words, tokens.counts, with_capitals(tokens.counts), out)
         check_segmented(*tokens.finish(words, document_lengths, self._write_documents(out)), self.era)
         ranked = (+masked).most_common()
         out.lines("masked").extend([form for form, _ in ranked])
@@ -188,6 +198,15 @@ class TextJob:
         out.info["tags"] = {tag: count for tag, count in tags.most_common(20) if tokeniser.leaves_alone(tag)}
         out.info["overlong"] = list(with_overlong)
         return out.seal()
+
+    def _lemmatised(self, words: list[str], counts: np.ndarray, capitals: np.ndarray, out: StageWriter) -> list[str]:
+        """The forms are stored, so that a typed one is found with no dictionary at hand."""
+        lemma, lemmas, commonest = lemmatiser(self.recipe), list(words), {}
+        for form in np.flatnonzero(counts)[np.argsort(counts[counts > 0], kind="stable")].tolist():
+            lemmas[form] = commonest[words[form]] = lemma(words[form], bool(capitals[form]))
+        out.lines("forms").extend([word for word, own in commonest.items() if own != word])
+        out.lines("lemmas").extend([own for word, own in commonest.items() if own != word])
+        return lemmas
 
     def _batches(self) -> Iterator[tuple[list[str], list[int]]]:
         """Sentences, and the document that each is from."""

@@ -57,6 +57,9 @@ class Vocabulary(Table):
             np.array(list(masked), np.uint64),
             np.array(list(masked.values()), np.int64),
         )
+        if lemmas := {form: index[own] for text in texts for form, own in text.lemmas.items() if own in index}:
+            out.lines("forms").extend(list(lemmas))
+            out["lemmas"] = np.array(list(lemmas.values()), np.int32)
         out["counts"], out["lexical"] = counts, np.array([is_lexical(word) for word in words])
 
     def censor(self, out: StageWriter, shelf: Shelf, part: Part, with_text: bool) -> None:
@@ -67,6 +70,9 @@ class Vocabulary(Table):
             for name in ("words", "keys"):
                 lines = zip(self._stage.lines(name).first(), has_vector, strict=True)
                 out.lines(name).extend([line if is_kept else "" for line, is_kept in lines])
+            if "forms" in self._stage:
+                forms = zip(self._stage.lines("forms").first(), self._stage["lemmas"][:].tolist(), strict=True)
+                out.lines("forms").extend([form if has_vector[lemma] else "" for form, lemma in forms])
 
     def has_any_vector(self, shelf: Shelf) -> np.ndarray:
         if not shelf.has_counts:
@@ -97,6 +103,17 @@ class Vocabulary(Table):
             found = self.words.find(f"\n{word}\n", 1) if word and "\n" not in word else []
             remembered[word] = found[0] if found else None
         return remembered[word]
+
+    def lemma_of(self, form: str) -> int | None:
+        """In a study of lemmas, the word that this form was read as."""
+        if "forms" not in self._stage or not form or "\n" in form:
+            return None
+        found = self._forms.find(f"\n{form}\n", 1)
+        return int(self._stage["lemmas"][found[0]]) if found else None
+
+    @cached_property
+    def _forms(self) -> Lines:
+        return self._stage.lines("forms")
 
     def ids_of(self, words: list[str]) -> np.ndarray:
         """For many words, all known."""

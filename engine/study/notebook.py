@@ -1,5 +1,6 @@
 """A user's watch list and notes for one study. Every change is saved at once."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from itertools import count
 from typing import Any
@@ -36,8 +37,9 @@ def claim_notebook(name: str, corpus: Identity, replaced: Manifest | None) -> st
 
 
 class Notebook:
-    def __init__(self, study: str, planned: list[str]) -> None:
-        self._file, self._planned = study_record(study), planned
+    def __init__(self, study: str, planned: Sequence[str], spell: Callable[[str], str] = str) -> None:
+        """`spell` gives the study's own spelling, which a rebuild may have changed since an entry was written."""
+        self._file, self._planned, self._spell = study_record(study), planned, spell
 
     def _section(self, record: Record, key: str) -> dict[str, Any]:
         """The file is plain JSON, which a user may have edited."""
@@ -51,15 +53,25 @@ class Notebook:
 
     def watched(self) -> list[str]:
         """The study file's words and the user's, less those that the user took off."""
-        choices = dict.fromkeys(self._planned, True) | self._section(self._file.read(), "watch")
+        entries = [*((word, True) for word in self._planned), *self._section(self._file.read(), "watch").items()]
+        choices = {self._spell(word): is_watched for word, is_watched in entries}
         return [word for word, is_watched in choices.items() if is_watched]
 
     def watch(self, word: str, is_watched: bool = True) -> None:
         with self._file.editing() as record:
+            self._take(record, "watch", word)
             self._section(record, "watch")[word] = is_watched
 
     def notes(self) -> dict[str, str]:
-        return self._section(self._file.read(), "notes")
+        notes: dict[str, list[str]] = {}
+        for word, text in self._section(self._file.read(), "notes").items():
+            notes.setdefault(self._spell(word), []).append(text)
+        return {word: " | ".join(texts) for word, texts in notes.items()}
+
+    def _take(self, record: Record, key: str, word: str) -> list[Any]:
+        """Removes the word's entries in all its spellings."""
+        section = self._section(record, key)
+        return [section.pop(own) for own in list(section) if self._spell(own) == self._spell(word)]
 
     def note(self, word: str, text: str, seen: str | None = None) -> str:
         """Returns the note as stored. An empty text removes it.
@@ -68,10 +80,9 @@ class Notebook:
         """
         with self._file.editing() as record:
             notes = self._section(record, "notes")
-            stored = notes.get(word, "")
+            stored = " | ".join(self._take(record, "notes", word))
             if seen is not None and stored not in (seen, text):
                 text = " | ".join(filter(None, [stored, text]))
-            notes[word] = text
-            if not text:
-                del notes[word]
+            if text:
+                notes[word] = text
         return text

@@ -1,6 +1,7 @@
 """The one way to read a built study, for the explorer, the commands, the report and the Python API."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ from ...errors import UsageError
 from ..answers.card import model_card
 from ..answers.change import Change, change_columns, change_of
 from ..answers.counterparts import Counterpart
-from ..answers.lookup import Match, require
+from ..answers.lookup import Match, require, spelled
 from ..answers.plain import columns_of, data_frame, plain
 from ..answers.quoting import Passage
 from ..answers.search import search
@@ -44,7 +45,7 @@ class Study:
         self.name, self.recipe = manifest.name, manifest.plan.recipe
         self._shelf = Shelf.of(manifest)
         self.eras: list[str] = self._shelf.names
-        self.notebook = Notebook(manifest.notebook, list(map(self._shelf.speller, manifest.plan.watch)))
+        self.notebook = Notebook(manifest.notebook, manifest.plan.watch, partial(spelled, self._shelf))
         files = WordFiles(manifest.notebook, self._shelf.speller)
         self.naming, self.tagging = Naming(files), Tagging(self._shelf, files)
         self.answers = Answers(self._shelf, self.notebook, files)

@@ -14,7 +14,8 @@ from ..answers.quoting import Passage, as_remembered, bookmark_of, find_again, p
 from ..answers.worked import Worked
 from ..dates import dated
 from ..files.opening import single_file
-from ..files.rows import frame_records, plain_label, read_rows, record_rows
+from ..files.records import frame_records
+from ..files.rows import plain_label, read_rows, record_rows
 from ..stages.shelf import Shelf
 from ..stages.uses import Spot
 from ..wording import plural

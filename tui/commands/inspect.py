@@ -43,7 +43,7 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
 
 
 def _lines(name: str, found: "Inspection") -> Iterator[str]:
-    from ...engine.corpus.eras.sorting import kind_of_reason
+    from ...engine.corpus.eras.accounting import kind_of_reason
     from ..grids.studies import eras_grid
 
     def listed(counts: dict[str, Any]) -> str:
@@ -60,7 +60,7 @@ def _lines(name: str, found: "Inspection") -> Iterator[str]:
         yield from ("", f"Bracketed tags that would be read as words: {listed(found.tags)}")
         yield "To mask them, add --set mask_citations=true."
     reasons = defaultdict[str, list[str]](list)
-    for source, reason in found.skipped:
+    for source, reason, _ in found.skipped:
         reasons[kind_of_reason(reason)].append(source)
     yield from ("", f"Skipped {len(found.skipped):,} (--format json lists each):" if reasons else "Nothing is skipped.")
     for reason, sources in reasons.items():

@@ -10,7 +10,7 @@ from natsort import natsorted, ns
 
 from ....errors import SemdriftError
 from ...dates import year_name
-from ...plan.eras import EraRule, Eras, check_count, era_key
+from ...plan.eras import MOST_ERAS, EraRule, Eras, check_count, era_key
 from ..documents import About
 
 # With no eras given, dated folders or files beyond these numbers are documents to group, not eras.
@@ -21,21 +21,28 @@ _BYTES_AN_ERA = 3_000_000  # half a million words
 class Grouping(NamedTuple):
     names: list[str]
     place: Callable[[About], int | str]  # a document's era, or why it has none
-    by_year: bool
+    by: str  # year, label, folder or file
     note: str = ""  # how the eras were chosen, where the user did not say
+
+
+class NoDatesError(SemdriftError):
+    pass
 
 
 def group(eras: Eras, abouts: Sequence[About], sizes: Sequence[int], folders: dict[str, bool]) -> Grouping:
     labels = {about.label for about in abouts} - {""}
     if eras.method == "listed":
-        return _listed(eras.rules, labels, folders)
+        listed = _listed(eras.rules, labels, folders)
+        if listed.by == "year" and all(about.year is None for about in abouts):
+            raise NoDatesError
+        return listed
     size_of = Counter[int]()
     for about, size in zip(abouts, sizes, strict=True):
         if about.year is not None:
             size_of[about.year] += size
     if eras.method in ("every", "equal"):
         if not size_of:
-            raise SemdriftError("No document has a date; say where the dates are with --date-column or --pattern.")
+            raise NoDatesError
         return _by_years((_every if eras.method == "every" else _equal)(size_of, eras.number))
     if labels and eras.method == "auto":
         names = list({era_key(label): label for label in sorted(labels, reverse=True)}.values())
@@ -44,10 +51,22 @@ def group(eras: Eras, abouts: Sequence[About], sizes: Sequence[int], folders: di
     entries, most = (subfolders, _MOST_FOLDER_ERAS) if len(subfolders) > 1 else (list(folders), _MOST_FILE_ERAS)
     is_dated = len(size_of) > 1 and sum(size_of.values()) * 2 > sum(sizes)
     own_dates = any(about.date for about in abouts)  # from a table, a pattern or metadata
-    if eras.method == "auto" and is_dated and (own_dates or not 1 < len(entries) <= most):
+    # Beside dated files, one without a date is a stray, and so is a file beside the only folder.
+    has_strays = len(subfolders) < 2 and (len(subfolders) == 1 or any(about.year is None for about in abouts))
+    if eras.method == "auto" and is_dated and (own_dates or has_strays or not 1 < len(entries) <= most):
         rules = _equal(size_of, min(4, len(size_of), max(2, sum(size_of.values()) // _BYTES_AN_ERA)))
         return _by_years(rules)._replace(note="Eras of about equal size were chosen by date; --eras sets others.")
-    return _in_order(entries, "folder", "subfolder" if len(subfolders) > 1 else "file", abouts)
+    if len(subfolders) > 1:
+        return _in_order(entries, "folder", "subfolder", abouts)
+    if subfolders and len(entries) > 1:
+        loose = next(name for name in entries if name not in subfolders)
+        raise SemdriftError(
+            f"The folder '{subfolders[0]}' and the loose file '{loose}' would each be an era; if that is meant, list "
+            "them with --eras, and if not, give the folder's own path."
+        )
+    if len(entries) > MOST_ERAS:
+        raise NoDatesError
+    return _in_order(entries, "folder", "file", abouts)._replace(by="file")
 
 
 def _natural(names: Sequence[str] | set[str]) -> list[str]:
@@ -110,7 +129,7 @@ def _by_name(names: list[str], attribute: str) -> Grouping:
         name = getattr(about, attribute)
         return index.get(era_key(name), "outside the eras") if name else "no era"
 
-    return Grouping(names, place, by_year=False)
+    return Grouping(names, place, by=attribute)
 
 
 def _by_years(rules: Sequence[EraRule]) -> Grouping:
@@ -123,7 +142,7 @@ def _by_years(rules: Sequence[EraRule]) -> Grouping:
             known[year] = next(within, "outside the eras")
         return known[year]
 
-    return Grouping([rule.name for rule in rules], place, by_year=True)
+    return Grouping([rule.name for rule in rules], place, by="year")
 
 
 def _span(start: int, end: int) -> EraRule:

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
+import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -12,15 +12,22 @@ from pathlib import Path
 from typing import IO
 
 from ....errors import SemdriftError
-from ...files.opening import NotTextError, SourceFile
+from ...files.opening import SourceFile
 from ...plan.identity import sample_of
 from ...plan.recipe import Recipe
 from ...plan.source import Source
 from ...progress import Monitor
-from ..documents import Document, Files, Skipped, Spooled
+from ..cleaning import Cleaner
+from ..columns import Columns
+from ..documents import Document, Skipped, Spooled
+from ..readers.context import Context
 from ..readers.listing import Listing, list_files
 from ..readers.table import frame_documents
-from .grouping import Grouping, group
+from ..tokens.segmenting import ALPHABETS, IDEOGRAPHS
+from .accounting import check_grouping, check_options, check_skipped, describe_skipped, no_dates, provenance
+from .grouping import Grouping, NoDatesError, group
+
+_UNSPACED = re.compile(f"[{IDEOGRAPHS}{ALPHABETS}]")  # two of these count as a word
 
 
 @dataclass(frozen=True)
@@ -33,69 +40,87 @@ class SortedCorpus:
 
 
 def sort_into_eras(source: Source, recipe: Recipe, spool: Path, monitor: Monitor) -> SortedCorpus:
+    context, cleaner = Context(source.reading, Columns(source.reading)), Cleaner()
     with ExitStack() as stack:
-        found = Listing("table", [], [], {}, []) if source.frame is not None else list_files(source, stack)
-        if found.kind == "vectors":
-            return _vector_files(source, found)
+        found = Listing() if source.frame is not None else list_files(source, context, stack)
+        if any(kind == "vectors" for _, kind, _ in found.files):
+            return _vector_files(source, found, context)
         stream, spooled, skipped = stack.enter_context(spool.open("wb")), [], list(found.skipped)
-        for document in _documents(source, found, monitor.reach):
+        for document in _documents(source, found, context, monitor.reach):
             monitor.tick()
-            item = _spool(document, stream, recipe.min_document_words) if isinstance(document, Document) else document
-            if isinstance(item, Spooled):
-                spooled.append(item)
-            else:
+            if isinstance(document, Skipped):
+                skipped.append(document)
+            elif column := context.columns.left_out_by(document.about):
+                skipped.append(Skipped(document.about.source, f"left out by the filter on {column}"))
+            elif isinstance(item := _spool(document, stream, recipe, cleaner), Skipped):
                 skipped.append(item)
+            else:
+                spooled.append(item)
+    check_options(source.reading, context.used)
+    context.columns.check_all_were_met()
     if not spooled:
+        check_skipped(0, skipped)
         raise SemdriftError(
             f"No document in {source.path.name} has text to read{describe_skipped(skipped)}; check the source."
         )
-    grouping = group(source.eras, [item.about for item in spooled], [item.size for item in spooled], found.folders)
+    if not recipe.allow_skips:
+        check_skipped(sum(item.size for item in spooled), skipped)
+    grouping = _grouping(source, spooled, found)
     eras = _place(spooled, grouping, skipped, recipe.keep_duplicates)
+    if not recipe.allow_skips:  # now with those that have no date or era
+        unplaced = sum(own.size for own in skipped[len(found.skipped) :])
+        check_skipped(sum(item.size for item in spooled) - unplaced, skipped)
     _check(eras, skipped, source)
-    notes = [note for note in (*found.notes, grouping.note) if note]
+    notes = provenance([item for items in eras.values() for item in items], skipped, found)
+    notes += filter(None, [grouping.note, cleaner.note])
     return SortedCorpus(eras, skipped, notes, sample_of(item.digest for item in spooled))
 
 
-def _documents(source: Source, found: Listing, progress: Callable[[float], None]) -> Iterator[Document | Skipped]:
+def _documents(
+    source: Source, found: Listing, context: Context, progress: Callable[[float], None]
+) -> Iterator[Document | Skipped]:
     if source.frame is not None:
-        return frame_documents(source.frame, source.reading)
-
-    def files() -> Files:
-        for done, file in enumerate(found.files):
-            progress(done / len(found.files))
-            yield file
-
-    return import_module(f"..readers.{found.kind}", __package__).documents(files(), source.reading)
+        yield from frame_documents(source.frame, context)
+    for done, (file, kind, about) in enumerate(found.files):
+        progress(done / len(found.files))
+        yield from import_module(f"..readers.{kind}", __package__).documents(file, about, context)
 
 
-def _spool(document: Document, stream: IO[bytes], fewest_words: int) -> Spooled | Skipped:
-    digest, cuts, words = hashlib.sha256(), [stream.tell()], 0
+def _grouping(source: Source, spooled: list[Spooled], found: Listing) -> Grouping:
+    abouts = [item.about for item in spooled]
+    tops = {about.folder for about in abouts}  # a file that held no text is no era, though an empty folder is
+    folders = {name: is_folder for name, is_folder in found.folders.items() if is_folder or name in tops}
     try:
-        for piece in document.text:
-            text = unicodedata.normalize("NFC", piece.replace("\r\n", "\n").replace("\0", " ")).strip()
-            data = text.encode(errors="replace")
-            digest.update(data)
-            cuts.append(cuts[-1] + stream.write(data))
-            words += len(text.split(None, fewest_words))
-    except NotTextError:
-        return Skipped(document.about.source, "not a text file")
-    if words < max(1, fewest_words):
-        return Skipped(document.about.source, f"under {fewest_words} words" if words else "no text")
+        grouping = group(source.eras, abouts, [item.size for item in spooled], folders)
+    except NoDatesError:
+        raise SemdriftError(no_dates(found, json.loads(spooled[0].attributes))) from None
+    check_grouping(source.reading, grouping, abouts, found)
+    return grouping
+
+
+def _spool(document: Document, stream: IO[bytes], recipe: Recipe, cleaner: Cleaner) -> Spooled | Skipped:
+    digest, cuts, words, fewest = hashlib.sha256(), [stream.tell()], 0, recipe.min_document_words
+    pieces = (piece.replace("\r\n", "\n").replace("\0", " ") for piece in document.text)
+    for piece in cleaner.cleaned(pieces) if recipe.clean and recipe.tokens != "given" else pieces:
+        text = unicodedata.normalize("NFC", piece).strip()
+        data = text.encode(errors="replace")
+        digest.update(data)
+        cuts.append(cuts[-1] + stream.write(data))
+        words += len(text.split(None, fewest)) + (
+            0 if text.isascii() else len(_UNSPACED.findall(text[: 4 * fewest])) // 2
+        )
+    if words < max(1, fewest):
+        return Skipped(document.about.source, f"under {fewest} words" if words else "no text")
     attributes = json.dumps(document.about.attributes, sort_keys=True)
-    return Spooled(
-        document.about._replace(attributes={}),
-        attributes,
-        digest.digest()[:16],
-        tuple(cuts),
-        document.sentence_per_line,
-    )
+    about = document.about._replace(attributes={})
+    return Spooled(about, attributes, digest.digest()[:16], tuple(cuts), document.sentence_per_line)
 
 
 def _place(
     spooled: list[Spooled], grouping: Grouping, skipped: list[Skipped], keep_duplicates: bool
 ) -> dict[str, list[Spooled]]:
     """Within an era, documents stand in order of year and then of content: names and row order change nothing."""
-    if not grouping.by_year and any(item.about.year is None for item in spooled):
+    if grouping.by != "year" and any(item.about.year is None for item in spooled):
         # Where only some file names hold a number like a year, it is a serial number.
         spooled = [item if item.about.date else item._replace(about=item.about._replace(year=None)) for item in spooled]
     eras: dict[str, list[Spooled]] = {name: [] for name in grouping.names}
@@ -103,29 +128,15 @@ def _place(
     for item in sorted(spooled, key=lambda item: (item.about.year is not None, item.about.year, item.digest)):
         era = grouping.place(item.about)
         if isinstance(era, str):
-            skipped.append(Skipped(item.about.source, era))
+            skipped.append(Skipped(item.about.source, era, 0 if era == "outside the eras" else item.size))
             continue
         # A reprint belongs to its first year, but a text that the user put in two eras stays in both.
-        original = seen.setdefault((0 if grouping.by_year else era, item.digest), item)
+        original = seen.setdefault((0 if grouping.by == "year" else era, item.digest), item)
         if original is item or keep_duplicates:
             eras[grouping.names[era]].append(item)
         else:
             skipped.append(Skipped(item.about.source, f"duplicate of {original.about.source}"))
     return eras
-
-
-def kind_of_reason(reason: str) -> str:
-    """All duplicates are of one kind."""
-    return reason.partition(" of ")[0]
-
-
-def count_reasons(skipped: list[Skipped]) -> dict[str, int]:
-    return dict(Counter(kind_of_reason(reason) for _, reason in skipped).most_common())
-
-
-def describe_skipped(skipped: list[Skipped]) -> str:
-    reasons = ", ".join(f"{count:,} {reason}" for reason, count in count_reasons(skipped).items())
-    return f" (skipped: {reasons})" if reasons else ""
 
 
 def _check(eras: dict[str, list[Spooled]], skipped: list[Skipped], source: Source) -> None:
@@ -141,14 +152,16 @@ def _check(eras: dict[str, list[Spooled]], skipped: list[Skipped], source: Sourc
             )
 
 
-def _vector_files(source: Source, found: Listing) -> SortedCorpus:
-    abouts = [about._replace(year=None) if source.eras.method == "auto" else about for _, about in found.files]
+def _vector_files(source: Source, found: Listing, context: Context) -> SortedCorpus:
+    check_options(source.reading, context.used | {"encoding"})
+    context.columns.check_all_were_met()
+    abouts = [about._replace(year=None) if source.eras.method == "auto" else about for _, _, about in found.files]
     spooled = [Spooled(about, "{}", about.source.encode(), (0, 1), False) for about in abouts]
     skipped = list(found.skipped)
-    grouping = group(source.eras, abouts, [1] * len(abouts), found.folders)
+    grouping = _grouping(source, spooled, found)
     eras = _place(spooled, grouping, skipped, keep_duplicates=False)
     _check(eras, skipped, source)
-    files = {file.name: file for file, _ in found.files}
+    files = {file.name: file for file, _, _ in found.files}
     for name, items in eras.items():
         if len(items) > 1 or files[items[0].about.source].member:
             raise SemdriftError(f"The era '{name}' needs exactly one file of vectors, outside any zip or tar archive.")

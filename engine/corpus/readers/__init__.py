@@ -1,1 +1,1 @@
-"""Files to documents, a module for each kind that `files/kinds.py` lists."""
+"""Files to documents. Each kind in `files/kinds.py` has a module, with `documents(file, about, context)`."""

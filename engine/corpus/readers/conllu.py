@@ -1,93 +1,97 @@
-"""CoNLL-U files as documents with one sentence a line."""
+"""CoNLL-U: a file is a document, or each `# newdoc` is. Any comment can give its date, author, era or an attribute."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import chain, groupby
 
 from ....errors import SemdriftError
-from ...dates import dated
 from ...files.opening import SourceFile, open_text
 from ...files.rows import column_key
-from ...plan.source import Reading
-from ..documents import About, Document, Files, attributes_of, combined
+from ..documents import About, Document
+from .context import Context
+from .stretches import Stretch, documents_of
 
-_FORM, _LEMMA, _MISC = 1, 2, 9
-_COMMENT = re.compile(r"#+\s*([\w ]+?)\s*(?:[=:]\s*(.*?))?\s*")
+_COLUMNS = "id form lemma upos xpos feats head deprel deps misc"
+_COMMENT = re.compile(r"#+\s*([\w .-]+?)\s*(?:[=:]\s*(.*?))?\s*")
+_OF_ONE_SENTENCE = ("sent_", "newpar", "text_en", "translit")  # how their names begin
 
 
-def documents(files: Files, reading: Reading) -> Iterator[Document]:
-    reader = _Reader(reading)
-    for file, about in files:
-        yield from reader.documents(file, about)
-    reader.finish()
+def documents(file: SourceFile, about: About, context: Context) -> Iterator[Document]:
+    reader = _Reader(file.name, context)
+    with open_text(file, context.encoding) as stream:
+        for name, own in groupby(reader.sentences(stream), key=lambda sentence: sentence[0]):
+            stretches = [stretch for _, stretch in own]
+            yield from documents_of(stretches, f"{file.name} {name}".strip(), about, context, "the comment '{}'")
+    if reader.lacks_lemmas:
+        raise SemdriftError(f"{file.name} has no lemmas; leave out --field, and add --set lemmas=true to look them up.")
 
 
 class _Reader:
-    def __init__(self, reading: Reading) -> None:
-        self._reading = reading
-        self._field = reading.field.lower()
-        self._misc = re.compile(rf"(?:^|\|){re.escape(reading.field)}=([^|\n]*)", re.IGNORECASE)
-        self._found = self._field in ("text", "form", "lemma")
-        self._used = False
+    def __init__(self, name: str, context: Context) -> None:
+        self._name, self._context, self._field = name, context, context.reading.field.lower()
+        self._misc = re.compile(rf"(?:^|\|){re.escape(self._field)}=([^|\n]*)", re.IGNORECASE)
+        self._has_words = self._has_field = False
+        self._recurring: set[str] = set()  # comments that come again within a document
+        self._set_columns(_COLUMNS)
 
-    def documents(self, file: SourceFile, about: About) -> Iterator[Document]:
-        """One for the file, or one for each `# newdoc`."""
-        self._used = True
-        with open_text(file, self._reading.encoding) as stream:
-            for head, sentences in groupby(self._sentences(stream, file.name), key=lambda sentence: sentence[0]):
-                date = head.get("date") or head.get("year", "")
-                source = f"{file.name} {head.get('newdoc', '')}".strip()
-                unit = head.get("author") or head.get("work", "")
-                attributes = attributes_of({column_key(key): value for key, value in head.items()})
-                own = About(source, dated(date, source), date, unit, attributes=attributes)
-                yield Document(combined(own, about), _in_pieces(text for _, text in sentences), sentence_per_line=True)
+    def _set_columns(self, names: str) -> None:
+        self._places = {name: place for place, name in enumerate(names.lower().split())}
 
-    def finish(self) -> None:
-        if self._used and not self._found:
-            raise SemdriftError(
-                f"No word has the MISC key '{self._reading.field}'; set --field to text, form, lemma or a key in use."
-            )
+    @property
+    def lacks_lemmas(self) -> bool:
+        return self._field == "lemma" and self._has_words and not self._has_field
 
-    def _sentences(self, lines: Iterable[str], name: str) -> Iterator[tuple[dict[str, str], str]]:
-        """Each with the comments that headed its document."""
-        head: dict[str, str] = {}
-        in_head, raw, words = True, "", []
-        for number, line in enumerate(lines, 1):
+    def sentences(self, lines: Iterable[str]) -> Iterator[tuple[str, Stretch]]:
+        """Each with its document's name. A comment holds until it is given again, or a new document begins."""
+        document, facts, is_first = "", dict[str, str](), True
+        comments, raw, words = dict[str, str](), "", list[str]()
+        for number, line in enumerate(chain(lines, ["\n"]), 1):
             if line[0] == "#":
                 comment = _COMMENT.fullmatch(line)
-                key, value = (comment[1].lower(), comment[2] or "") if comment else ("", "")
+                key, value = (column_key(comment[1]), comment[2] or "") if comment else ("", "")
                 if key.startswith("newdoc"):
-                    head, in_head = {**(head if in_head else {}), "newdoc": value or f"line {number}"}, True
+                    document, facts, is_first = value or f"line {number}", facts if is_first else {}, True
+                elif key == "global_columns":
+                    self._set_columns(value)
                 elif key == "text" and not line.startswith("##"):
                     raw = value
-                elif in_head:  # the Digital Corpus of Sanskrit names the work as `## text:`
-                    head["work" if key == "text" else key] = value
-            elif line.isspace():
-                if words:
-                    yield head, raw if self._field == "text" and raw else " ".join(words)
-                    raw, words = "", []
-            else:
-                cells, in_head = line.split("\t"), False
-                if len(cells) < 10:
-                    raise SemdriftError(
-                        f"Line {number} of {name} is not CoNLL-U; a word needs ten tab-separated cells."
-                    )
-                if cells[0].isdigit():  # not a multiword range or an empty node
-                    words.append(self._word(cells))
-        if words:
-            yield head, raw if self._field == "text" and raw else " ".join(words)
+                elif value and not key.startswith(_OF_ONE_SENTENCE):
+                    comments["work" if key == "text" else key] = value  # the Digital Corpus of Sanskrit's `## text:`
+            elif not line.isspace():
+                words += self._words(line, number)
+            elif words:
+                facts = self._updated(facts, comments, is_first) if comments else facts
+                yield document, (facts, raw if self._field == "text" and raw else " ".join(words))
+                comments, raw, words, is_first = {}, "", [], False
+        if self._has_field or self._field == "text":
+            self._context.used.add("field")
 
-    def _word(self, cells: list[str]) -> str:
-        """The chosen field, else the form, else the lemma."""
-        chosen = cells[_LEMMA] if self._field == "lemma" else "_"
-        if self._field not in ("text", "form", "lemma") and (found := self._misc.search(cells[_MISC])):
-            chosen, self._found = found[1], True
-        for word in (chosen, cells[_FORM], cells[_LEMMA]):
-            if word not in ("_", ""):
-                return word.replace(" ", "_")
-        return ""
+    def _updated(self, facts: dict[str, str], comments: dict[str, str], is_first: bool) -> dict[str, str]:
+        """What was said of one speaker, such as a party, does not pass to the next."""
+        self._recurring.update(() if is_first else comments)
+        roles = self._context.columns.roles(tuple(facts | comments))
+        if roles.unit in comments and comments[roles.unit] != facts.get(roles.unit):
+            facts = {key: value for key, value in facts.items() if key not in self._recurring or key in roles}
+        updated = facts | comments
+        return facts if updated == facts else updated
 
-
-def _in_pieces(sentences: Iterator[str]) -> Iterator[str]:
-    while piece := list(islice(sentences, 10_000)):
-        yield "\n".join(piece) + "\n"
+    def _words(self, line: str, number: int) -> list[str]:
+        """The chosen field, else the form, else the lemma. A multiword range or an empty node has none."""
+        cells, places = line.rstrip("\n").split("\t"), self._places
+        if len(cells) < len(places):
+            raise SemdriftError(
+                f"Line {number} of {self._name} is not CoNLL-U; a word needs {len(places)} tab-separated cells."
+            )
+        if "id" in places and not cells[places["id"]].isdigit():
+            return []
+        chosen = "_"
+        if self._field in places:
+            chosen = cells[places[self._field]]
+        elif "misc" in places and (found := self._misc.search(cells[places["misc"]])):
+            chosen = found[1]
+        self._has_words = True
+        if chosen not in ("_", ""):
+            self._has_field = True
+            return [chosen.replace(" ", "_")]
+        others = (cells[places[name]] for name in ("form", "lemma") if name in places)
+        return [next((word.replace(" ", "_") for word in others if word not in ("_", "")), "")]

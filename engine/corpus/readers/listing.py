@@ -1,33 +1,68 @@
-"""Which of a source's files make up the corpus, and what their paths and a metadata table say about them."""
+"""Which of a source's files make up the corpus."""
 
-import re
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ....errors import SemdriftError, UsageError
-from ...dates import dated, year_in_path
-from ...files.opening import SourceFile, kind_of, members, open_bytes, single_file, split_name
-from ...files.rows import column_key, first_present, read_rows
+from ...files.kinds import MEDIA, PROSE, TOOLS, how_to_convert
+from ...files.opening import SourceFile, kind_of, members, single_file, split_name
 from ...plan.source import Source
-from ..documents import About, Skipped, attributes_of, combined
-from .table import Columns
+from ..documents import About, Origins, Skipped
+from .context import Context
+from .describing import Describer, Metadata, table_beside
+from .path_years import PathYears, author_pattern, years_in_paths
+from .recognising import NO_CORPUS, recognised
 
-_FILE_COLUMNS = ["file", "filename", "file_name", "path", "filepath", "fileid", "doc_id", "document", "id", "name"]
-_FIELDS = {"year": r"-?\d{1,4}", "date": "[^/]+?", "author": "[^/]+?", "era": "[^/]+?"}
+UNKNOWN_KIND, OTHER_KIND = "of a kind that cannot be read", "of another kind than most files here"
 
 
 @dataclass(frozen=True)
 class Listing:
-    kind: str  # text, conllu, table or vectors
-    files: list[tuple[SourceFile, About]]
-    skipped: list[Skipped]
-    folders: dict[str, bool]  # the top-level entries that could be eras, and whether each is a folder
-    notes: list[str]
+    files: list[tuple[SourceFile, str, About]] = field(default_factory=list)  # each with its kind
+    skipped: list[Skipped] = field(default_factory=list)
+    folders: dict[str, bool] = field(default_factory=dict)  # the top-level entries, and whether each is a folder
+    paths: PathYears = field(default_factory=lambda: PathYears({}))
+    author_pattern: str = ""  # that would read authors from the files' names
 
 
-def list_files(source: Source, stack: ExitStack) -> Listing:
+def list_files(source: Source, context: Context, stack: ExitStack) -> Listing:
+    everything = _unpacked(source, stack)
+    named_table = _named_table(source, everything)
+    kinds, skipped = _kinds(source, everything, named_table)
+    family = _main_family(kinds, skipped, source.path)
+    chosen = _without_copies([file for file, kind in kinds.items() if _family(kind) == family], kinds, skipped)
+    others = [file for file, kind in kinds.items() if _family(kind) != family]
+    names = [file.name for file in chosen]
+    paths = PathYears({}) if family == "conllu" and chosen[0].label else years_in_paths(names)
+
+    if named_table:
+        metadata = Metadata(named_table, context.columns, context.encoding)
+    elif metadata := table_beside([file for file in others if kinds[file] == "table"], chosen, context):
+        metadata.check_against(PathYears({}) if source.reading.pattern else paths)
+    stems = {_stem(file) for file in chosen}
+    for file in others:
+        if metadata and file.name == metadata.name:
+            skipped.append(Skipped(file.name, "the metadata table"))
+        else:
+            skipped.append(Skipped(file.name, OTHER_KIND, 0 if _stem(file) in stems else file.size))
+
+    empty = [file for file in everything if file.problem == "empty folder"]
+    depth, describe = _wrapping(chosen + empty), Describer(context, paths, metadata, must_be_listed=bool(named_table))
+    if family == "tei":  # a corpus's list of people stands above the texts that quote them
+        chosen.sort(key=lambda file: (file.name.count("/"), "person" not in file.name.lower()))
+    described = [(file, describe(file, _by_its_place(file, depth, family, source))) for file in chosen]
+    return Listing(
+        files=[(file, kinds[file], about) for file, about in described if isinstance(about, About)],
+        skipped=skipped + [about for _, about in described if isinstance(about, Skipped)],
+        folders={_top(file, depth): file.name.count("/") > depth for file in chosen + empty},
+        paths=paths,
+        author_pattern="" if family == "table" else author_pattern(names),
+    )
+
+
+def _unpacked(source: Source, stack: ExitStack) -> list[SourceFile]:
     everything: list[SourceFile] = []
     for file in source.files():
         if kind_of(file.name) == "archive" and not file.problem:
@@ -35,35 +70,11 @@ def list_files(source: Source, stack: ExitStack) -> Listing:
             everything += members(file, "" if source.path.is_file() else beside, stack)
         else:
             everything.append(file)
-    metadata = _metadata_file(source, everything)
-    everything = [f._replace(problem="the metadata table") if _same(f, metadata) else f for f in everything]
-    kinds = [None if file.problem else _kind(file) for file in everything]
-    kind = _main_kind(everything, kinds, source.path)
-    chosen = [file for file, found in zip(everything, kinds, strict=True) if found == kind]
-    skipped = [
-        Skipped(file.name, file.problem or (f"not {kind}, as most files here are" if found else "not a text file"))
-        for file, found in zip(everything, kinds, strict=True)
-        if found != kind
-    ]
-    empty = [file for file in everything if file.problem == "empty folder"]
-    depth = _wrapping(chosen + empty)
-    folders = {_top(file, depth): file.name.count("/") > depth for file in chosen + empty}
-    describe = _Describer(source, metadata, kind, depth)
-    described = [(file, describe(file)) for file in chosen]
-    return Listing(
-        kind,
-        [(file, about) for file, about in described if isinstance(about, About)],
-        skipped + [about for _, about in described if isinstance(about, Skipped)],
-        folders,
-        [f"Documents are described by {metadata.name}."] if metadata else [],
-    )
+    return everything
 
 
-def _same(file: SourceFile, other: SourceFile | None) -> bool:
-    return other is not None and (file == other or (file.member is None and file.path == other.path))
-
-
-def _metadata_file(source: Source, files: list[SourceFile]) -> SourceFile | None:
+def _named_table(source: Source, files: list[SourceFile]) -> SourceFile | None:
+    """The user's metadata table, or the one that is named `metadata`."""
     if source.reading.metadata:
         return single_file(Path(source.reading.metadata))
     tables = [file for file in files if not file.problem and kind_of(file.name) == "table"]
@@ -71,25 +82,62 @@ def _metadata_file(source: Source, files: list[SourceFile]) -> SourceFile | None
     return named[0] if len(named) == 1 and len(files) > 1 else None
 
 
-def _kind(file: SourceFile) -> str | None:
-    kind = kind_of(file.name)
-    if kind == "text" and not file.member:
-        with open_bytes(file) as stream:
-            if re.match(rb"\d+ \d+\s*\n\S+ -?\d+\.\d+\S* -?\d+\.\d", stream.read(300)):
-                return "vectors"
-    return None if kind == "archive" else kind
+def _kinds(
+    source: Source, files: list[SourceFile], table: SourceFile | None
+) -> tuple[dict[SourceFile, str], list[Skipped]]:
+    """Of the files that could be read, and why the others cannot."""
+    kinds, skipped, reading = {}, [], source.reading
+    if reading.files and not any(reading.wants(file.name) for file in files):
+        raise UsageError(f"--files matches nothing in {source.path.name}, whose files are named like {files[0].name}.")
+    for file in files:
+        is_table = table is not None and (file == table or (file.member is None and file.path == table.path))
+        if reason := file.problem or ("the metadata table" if is_table else ""):
+            skipped.append(Skipped(file.name, reason))
+        elif not reading.wants(file.name):
+            skipped.append(Skipped(file.name, "left out by --files"))
+        elif (kind := recognised(file, bool(reading.files))) == NO_CORPUS and len(files) > 1:
+            skipped.append(Skipped(file.name, "a script or list, and no part of the corpus"))
+        elif kind is None and split_name(file.name)[1] in MEDIA | TOOLS:
+            skipped.append(Skipped(file.name, "not a text file"))
+        elif kind is None:
+            skipped.append(Skipped(file.name, UNKNOWN_KIND, file.size))
+        else:
+            kinds[file] = kind_of(file.name) or "text" if kind == NO_CORPUS else kind
+    return kinds, skipped
 
 
-def _main_kind(files: list[SourceFile], kinds: list[str | None], path: Path) -> str:
-    count, size = Counter(kind for kind in kinds if kind), Counter[str | None]()
-    for file, kind in zip(files, kinds, strict=True):
-        size[kind] += file.size
-    if not count:
-        raise SemdriftError(
-            f"{path} holds nothing to read; give .txt or .conllu files, a table (CSV, TSV, JSON, Parquet, xlsx) "
-            "or .vec files."
-        )
-    return max(count, key=lambda kind: (count[kind], size[kind]))
+def _family(kind: str) -> str:
+    return "prose" if kind in PROSE else kind
+
+
+def _main_family(kinds: dict[SourceFile, str], skipped: list[Skipped], path: Path) -> str:
+    count, size = Counter(map(_family, kinds.values())), Counter[str]()
+    for file, kind in kinds.items():
+        size[_family(kind)] += file.size
+    if count:
+        return max(count, key=lambda family: (count[family], size[family]))
+    endings = Counter(split_name(own.source)[1] for own in skipped if own.reason in (UNKNOWN_KIND, "not a text file"))
+    if endings:
+        ending = endings.most_common(1)[0][0]
+        raise SemdriftError(f"{path.name} holds {ending} files, which cannot be read; {how_to_convert(ending)}.")
+    raise SemdriftError(
+        f"{path} holds nothing to read; give text, Word, PDF, HTML, TEI, CoNLL-U, vertical files, a table or vectors."
+    )
+
+
+def _stem(file: SourceFile) -> str:
+    return split_name(file.name)[0].lower()
+
+
+def _without_copies(files: list[SourceFile], kinds: dict[SourceFile, str], skipped: list[Skipped]) -> list[SourceFile]:
+    """A text that lies beside itself in another format is read once."""
+    best: dict[tuple[str, str], SourceFile] = {}
+    for file in sorted((own for own in files if kinds[own] in PROSE), key=lambda own: PROSE.index(kinds[own])):
+        first = best.setdefault((file.name.rpartition("/")[0], _stem(file)), file)
+        if kinds[first] != kinds[file]:
+            skipped.append(Skipped(file.name, f"a copy of {first.name}"))
+    copies = {own.source for own in skipped}
+    return [file for file in files if file.name not in copies]
 
 
 def _wrapping(files: list[SourceFile]) -> int:
@@ -107,80 +155,14 @@ def _top(file: SourceFile, depth: int) -> str:
     return parts[0] if len(parts) > 1 else split_name(file.name)[0]
 
 
-def _compile(pattern: str) -> re.Pattern[str]:
-    """A template such as {author}_*_{year}.txt, or a regular expression with those groups."""
-    expression = pattern
-    if "(?P<" not in pattern:
-        expression = "(?:^|/)"
-        for part in re.split(r"(\{\w*\}|\*\*/?|\*)", pattern):
-            if part.strip("{}") in _FIELDS and part.startswith("{"):
-                expression += f"(?P<{part[1:-1]}>{_FIELDS[part[1:-1]]})"
-            elif re.fullmatch(r"\{[^\W\d]\w*\}", part) and f"<{part[1:-1]}>" not in expression:  # an attribute
-                expression += f"(?P<{part[1:-1]}>[^/]*?)"
-            elif part.startswith(("{", "*")):
-                expression += ".*?" if part.startswith("**") else "[^/]*?"
-            else:
-                expression += re.escape(part)
-        expression += r"(?:\.[a-z]\w*)*$"
-    try:
-        compiled = re.compile(expression, re.IGNORECASE)
-    except re.error as error:
-        raise UsageError(f"The pattern '{pattern}' is not valid ({error}); write it as {{author}}_{{year}}.") from None
-    if not compiled.groupindex.keys() & _FIELDS.keys():
-        raise UsageError(f"The pattern '{pattern}' reads nothing; put {{year}}, {{date}}, {{author}} or {{era}} in it.")
-    return compiled
-
-
-def _gist(row: About | Skipped) -> object:
-    """What two rows for one file must agree on."""
-    return row.reason if isinstance(row, Skipped) else (row.year, row.date, row.unit, row.label)
-
-
-class _Describer:
-    def __init__(self, source: Source, metadata: SourceFile | None, kind: str, depth: int) -> None:
-        self._kind, self._depth = kind, depth
-        self._listed = {name.strip("/") for rule in source.eras.rules if len(rule.sources) > 1 for name in rule.sources}
-        self._pattern = _compile(source.reading.pattern) if source.reading.pattern else None
-        self._rows: dict[str, About | Skipped] | None = None
-        if metadata:
-            self._rows, columns = {}, Columns(source.reading)
-            rows = read_rows(metadata, _FILE_COLUMNS, "add a column of file names", source.reading.encoding)
-            for number, row in columns.checked(rows, metadata.name):
-                name = row.get(first_present(_FILE_COLUMNS, row) or "", "").replace("\\", "/").removeprefix("./")
-                about = columns.describe(row, f"{metadata.name} row {number}", without=_FILE_COLUMNS)
-                if name and _gist(self._rows.setdefault(name.casefold(), about)) != _gist(about):
-                    raise SemdriftError(f"{metadata.name} describes {name} twice, differently; keep one row for it.")
-        elif source.reading.where and kind != "table":
-            raise UsageError("--where filters the rows of a table; give a table, or one for these files as --metadata.")
-
-    def __call__(self, file: SourceFile) -> About | Skipped:
-        about = self._from_path(file)
-        if self._pattern:
-            if not (match := self._pattern.search(file.name)):
-                return Skipped(file.name, "does not match the pattern")
-            found = match.groupdict("")
-            date = found.get("date") or found.get("year", "")
-            own = About(file.name, dated(date, file.name), date, found.get("author", ""), found.get("era", ""))
-            own = own._replace(attributes=attributes_of({column_key(name): value for name, value in found.items()}))
-            about = combined(own, about)
-        if self._rows is None:
-            return about
-        parts = file.name.casefold().split("/")
-        stem = split_name(parts[-1])[0]
-        names = ("/".join([*parts[start:-1], end]) for start in range(len(parts)) for end in (parts[-1], stem))
-        row = next((self._rows[name] for name in names if name in self._rows), None)
-        if not isinstance(row, About):
-            return Skipped(file.name, row.reason if row else "not in the metadata table")
-        return combined(row._replace(source=file.name), about)
-
-    def _from_path(self, file: SourceFile) -> About:
-        try:
-            year = year_in_path(file.name) if self._kind != "conllu" or not file.label else None
-        except ValueError:
-            year = None
-        parent = file.name.rpartition("/")[0]
-        is_work = self._kind == "conllu" and (parent in self._listed or file.name.count("/") > self._depth + 1)
-        top = _top(file, self._depth)
-        is_in_subfolder = file.name.count("/") > self._depth and not file.name.startswith("../")
-        attributes = {"folder": top} if is_in_subfolder else {}
-        return About(file.name, year, "", parent if is_work else "", file.label, top, attributes)
+def _by_its_place(file: SourceFile, depth: int, family: str, source: Source) -> About:
+    """A folder of CoNLL-U chapters inside an era is one work."""
+    parent, top = file.name.rpartition("/")[0], _top(file, depth)
+    is_listed = any(
+        parent == own.strip("/") for rule in source.eras.rules if len(rule.sources) > 1 for own in rule.sources
+    )
+    is_work = family == "conllu" and (is_listed or file.name.count("/") > depth + 1)
+    is_in_subfolder = file.name.count("/") > depth and not file.name.startswith("../")
+    attributes = {"folder": top} if is_in_subfolder else {}
+    unit, origins = (parent, Origins(unit="the folders' names")) if is_work else ("", Origins())
+    return About(file.name, unit=unit, folder=top, attributes=attributes, origins=origins)

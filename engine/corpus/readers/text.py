@@ -1,11 +1,61 @@
-"""Plain text: a file is a document."""
+"""Plain text: a file is a document. It may begin with lines such as `Speaker: …`, which describe it."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain
 
-from ...files.opening import read_pieces
-from ...plan.source import Reading
-from ..documents import Document, Files
+from ....errors import SemdriftError
+from ...files.opening import NotTextError, SourceFile, read_pieces
+from ...files.rows import column_key
+from ..documents import About, Document, Skipped, unless_given
+from .context import Context
+
+_LINE = re.compile(r"(\w[\w -]{0,30}):[ \t]+(\S.{0,199})(?:\n|\Z)")
+_FRONT_MATTER = re.compile(r"---\n(.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_GUTENBERG_AUTHOR = re.compile(r"^Author: (.{1,200})$(?=(?s:.*)\*{3} ?START OF)", re.MULTILINE)
+_DESCRIPTIVE = ("title", "source", "genre", "party", "language", "country", "place", "url")
+_MOST_WORDS = 8  # in an author's name; more are the start of a speech
 
 
-def documents(files: Files, reading: Reading) -> Iterator[Document]:
-    return (Document(about, read_pieces(file, reading.encoding)) for file, about in files)
+def documents(file: SourceFile, about: About, context: Context) -> Iterator[Document | Skipped]:
+    pieces = read_pieces(file, context.encoding)
+    try:
+        cells, first = _header(next(pieces), context)
+    except NotTextError:
+        yield Skipped(file.name, "not a text file")
+        return
+    if cells:
+        about = unless_given(_described(cells, file.name, context), about)
+    yield Document(about, chain([first], pieces))
+
+
+def _described(cells: dict[str, str], name: str, context: Context) -> About:
+    where = "the line '{}:' at a file's top"
+    try:
+        return context.columns.about(cells, name, where)
+    except SemdriftError:  # a date such as 4/3/87, which its path may give in full
+        if context.reading.date_column:
+            raise
+        return context.columns.about(cells | {context.columns.roles(tuple(cells)).date: ""}, name, where)
+
+
+def _header(text: str, context: Context) -> tuple[dict[str, str], str]:
+    """What the top of the text says of it, and the rest."""
+    if author := _GUTENBERG_AUTHOR.search(text, 0, 5000):
+        return {"author": author[1].strip()}, text
+    if matter := _FRONT_MATTER.match(text, 0, 5000):
+        lines = (line for own in matter[1].splitlines() if (line := _LINE.match(own)))
+        if cells := {column_key(line[1]): line[2].strip(" \"'") for line in lines}:
+            return cells, text[matter.end() :]
+    lines, place = [], len(text[:200]) - len(text[:200].lstrip())
+    while len(lines) < 30 and (line := _LINE.match(text, place)):
+        lines.append(line)
+        place = line.end()
+    cells = {column_key(line[1]): line[2].strip() for line in lines}
+    roles = context.columns.roles(tuple(cells)) if cells else ()
+    is_known = [name in (*roles, *_DESCRIPTIVE, *context.columns.filtered) for name in cells]
+    is_dialogue = len(cells) < len(lines) or any(f"\n{line[1]}:" in text[place - 1 : place + 20_000] for line in lines)
+    is_speech = bool(roles) and len(cells.get(roles[1], "").split()) > _MOST_WORDS
+    if is_dialogue or is_speech or not (any(is_known) if text[place : place + 1] == "\n" else all(is_known)):
+        return {}, text
+    return cells, text[place:] if cells else text

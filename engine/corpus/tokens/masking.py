@@ -1,35 +1,42 @@
-"""Changes to a sentence before it is cut into words: respelling, dropping, masking and merging phrases."""
+"""Changes to a sentence before it is cut into words: respelling, dropping, masking, segmenting and merging phrases."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from ....errors import UsageError
 from ...plan.recipe import Recipe, pairs
+from .phrases import PhraseFinder
+from .segmenting import may_be_unspaced, word_breaks
 from .spelling import CITATION, NAME, PATTERN, YEAR, Speller
 
-_BEFORE, _AFTER = r"(?<![\w\p{M}])", r"(?![\w\p{M}])"
+_AFTER = r"(?![\w\p{M}])"
 _YEARS = rf"[12](?<![\w$£€].|\d[.,].)(?:(?<=1)\d{{3}}|(?<=2)0\d\d)(?:['’]?s)?(?:[-–]\d{{2,4}})?{_AFTER}(?![.,]\d)"
 _VERSE = r"(?:\b[1-3] )?\p{Lu}[\p{L}\p{M}&]*\.? \d+:\d+(?:[-–,:]\d+)*(?! ?[ap]\.?m\b)"
 _NOTE = r"\[[^\[\]]{0,200}\]"
-
-
-def _compile(pattern: str, flags: int = 0, **lists: Iterable[str]) -> "regex.Pattern[str]":
-    try:
-        return regex.compile(pattern, flags, **lists)  # pyright: ignore[reportArgumentType]
-    except regex.error as error:
-        raise UsageError(f"The pattern '{pattern}' is not a regular expression ({error}); mend it.") from None
-
 
 Span = tuple[int, int]
 
 
 class _Step(NamedTuple):
-    pattern: "regex.Pattern[str]"
-    replacement: Callable[["regex.Match[str]"], str]
-    only_with: str = ""  # text that any match holds, and that is quicker to look for
+    find: Callable[[str], Iterable[Span]]
+    replacement: Callable[[str], str]
+    may_apply: Callable[[str], bool] = bool  # much quicker than `find`
+
+
+def _matching(pattern: str) -> Callable[[str], Iterator[Span]]:
+    try:
+        compiled = regex.compile(pattern)
+    except regex.error as error:
+        raise UsageError(f"The pattern '{pattern}' is not a regular expression ({error}); mend it.") from None
+    return lambda text: map(regex.Match.span, compiled.finditer(text))
+
+
+def _holding(part: str) -> Callable[[str], bool]:
+    return lambda text: part in text
 
 
 class Masker:
@@ -38,45 +45,59 @@ class Masker:
     def __init__(self, recipe: Recipe, speller: Speller) -> None:
         self.masked = Counter[str]()
         self._steps = [
-            _Step(_compile(regex.escape(old)), lambda _, new=new: new, old)
+            _Step(_matching(regex.escape(old)), lambda _, new=new: new, _holding(old))
             for old, new in pairs(recipe.respell).items()
         ]
-        self._steps += [_Step(_compile(pattern), lambda _: " ") for pattern in recipe.drop_patterns]
-        for pattern in recipe.mask_patterns:
-            self._mask(_compile(pattern), PATTERN)
+        self._steps += [_Step(_matching(pattern), lambda _: " ") for pattern in recipe.drop_patterns]
+        self._steps += [_Step(_matching(pattern), self._masking(PATTERN)) for pattern in recipe.mask_patterns]
         if recipe.mask_citations:
-            self._mask(_compile(_NOTE), CITATION, only_with="[")
-            self._mask(_compile(_VERSE), CITATION, only_with=":")
+            self._steps.append(_Step(_matching(_NOTE), self._masking(CITATION), _holding("[")))
+            self._steps.append(_Step(_matching(_VERSE), self._masking(CITATION), _holding(":")))
         if names := [speller.respelled(name) for name in recipe.mask_names if not name.isalnum()]:
-            self._mask(_compile(rf"{_BEFORE}\L<names>(?:['’]s)?{_AFTER}", names=names), NAME)
+            forms = (name + ending for name in names for ending in ("", "'s", "’s"))
+            self._steps.append(_Step(PhraseFinder(forms, str).spans, self._masking(NAME)))
         if recipe.mask_years:
-            self._mask(_compile(_YEARS), YEAR)
-        if phrases := [phrase for phrase in speller.merges if " " in phrase]:
-            spellings = [*phrases, *(phrase.replace("'", "’") for phrase in phrases)]
-            found = _compile(rf"{_BEFORE}\L<phrases>{_AFTER}", regex.IGNORECASE, phrases=spellings)
-            self._steps.append(_Step(found, lambda match: speller.merges.get(speller.plain(match[0]), match[0])))
+            self._steps.append(_Step(_matching(_YEARS), self._masking(YEAR)))
+        if recipe.mend_words and recipe.tokens != "given":
+            self._steps.append(_Step(_gaps, lambda _: " ", may_be_unspaced))
+        if written := [old for old in pairs(recipe.merge) if " " in old]:
+            plain = lru_cache(1 << 16)(speller.plain)
+            finder = PhraseFinder([*written, *map(plain, written)], plain)
+            self._steps.append(_Step(finder.spans, lambda phrase: speller.merges[plain(phrase)]))
 
-    def _mask(self, pattern: "regex.Pattern[str]", mask: str, only_with: str = "") -> None:
-        def replacement(match: "regex.Match[str]") -> str:
-            if not match[0]:
+    def _masking(self, mask: str) -> Callable[[str], str]:
+        def replacement(found: str) -> str:
+            if not found:
                 return ""
-            self.masked[match[0]] += 1
+            self.masked[found] += 1
             return f" {mask} "
 
-        self._steps.append(_Step(pattern, replacement, only_with))
+        return replacement
 
     def __call__(self, sentences: list[str]) -> list[str]:
-        for pattern, replacement, only_with in self._steps:
-            sentences = [pattern.sub(replacement, text) if only_with in text else text for text in sentences]
+        for step in self._steps:
+            if step.may_apply("\n".join(sentences)):
+                sentences = [_changed(text, step) if step.may_apply(text) else text for text in sentences]
         return sentences
 
     def traced(self, sentence: str) -> tuple[str, list[Span]]:
         """The changed sentence, and for each of its characters, what it stands for in the sentence as written."""
         text, origins = sentence, [(place, place + 1) for place in range(len(sentence))]
-        for pattern, replacement, only_with in self._steps:
-            for match in reversed(list(pattern.finditer(text))) if only_with in text else []:
-                start, end = match.span()
-                new, replaced = replacement(match), origins[start:end] or [(0, 0)]
+        for step in self._steps:
+            for start, end in reversed(list(step.find(text))) if step.may_apply(text) else []:
+                new, replaced = step.replacement(text[start:end]), origins[start:end] or [(0, 0)]
                 text = text[:start] + new + text[end:]
                 origins[start:end] = [(replaced[0][0], replaced[-1][1])] * len(new)
         return text, origins
+
+
+def _changed(text: str, step: _Step) -> str:
+    parts, reached = [], 0
+    for start, end in step.find(text):
+        parts += text[reached:start], step.replacement(text[start:end])
+        reached = end
+    return "".join(parts) + text[reached:] if parts else text
+
+
+def _gaps(text: str) -> Iterator[Span]:
+    return ((place, place) for place in word_breaks(text))

@@ -1,7 +1,9 @@
 """Where sentences end."""
 
 import re
+from functools import partial
 
+from .segmenting import ALPHABETS, IDEOGRAPHS
 from .spelling import INVISIBLE
 
 LONGEST = 5000  # characters; a longer sentence is cut in parts, and no word is lost
@@ -13,7 +15,13 @@ _STOP = rf"[.!?…|؟۔።։।॥。！？](?:(?<=[।॥。！？])[।॥！�
 _STOPS = re.compile(_STOP)
 _STOPS_OUTSIDE_BRACKETS = re.compile(_STOP + r"(?![^\[\]]{0,200}\])")
 _PARAGRAPH = re.compile(r"\n\s*\n")
-_BROKEN_WORD = re.compile(r"-(?<=[^\W\d]-)[ \t]*\n[ \t]*(?=([^\W\d]+))")
+_HYPHENS = "-‐⸗¬"
+_BROKEN_WORD = re.compile(rf"([{_HYPHENS}])(?<=[^\W\d].)[ \t]*\n[ \t]*(?=([^\W\d]+))")
+_WORDS = re.compile(r"\w+(?:-\w+)*")
+_FEW_BREAKS = 20  # for which searching the text is quicker than listing its words
+_COMPOUNDING = ("well", "self", "half")  # the hyphen after these is the word's own
+_AND_OR = ("and", "und", "oder", "och", "eller")  # as in pre- and post-war
+_WRAPPED_UNSPACED = re.compile(rf"\n(?<=[{IDEOGRAPHS}{ALPHABETS}]{{5}}\n)(?=[{IDEOGRAPHS}{ALPHABETS}])")
 _SOFT_BREAK = re.compile("\u00ad\\s*\n\\s*")
 _PART = re.compile(rf"\S.{{0,{LONGEST}}}(?:\s|$)|\S.{{0,{LONGEST}}}[,;:./]|\S+")
 _LINES_PER_STOP = 8  # prose wrapped at 70 columns has fewer, unless its sentences average 100 words
@@ -30,9 +38,11 @@ def split_sentences(text: str, one_per_line: bool) -> list[str]:
             text = text.replace(character, "")
     text = text.replace("\r", "\n")
     if not one_per_line:
+        text = _mend_words(text)
         marked, stops = (_STOPS_OUTSIDE_BRACKETS if "]" in text else _STOPS).subn(lambda stop: stop[0] + "\0", text)
         if "\n" in text and stops * _LINES_PER_STOP > text.count("\n") - text.count("\n\n"):
-            marked = _mend_words(_PARAGRAPH.sub("\0", marked)).replace("\n", " ")
+            marked = _PARAGRAPH.sub("\0", marked)
+            marked = (marked if marked.isascii() else _WRAPPED_UNSPACED.sub("", marked)).replace("\n", " ")
         text = marked.replace("\0", "\n")
     sentences = [" ".join(line.split()) if "  " in line or "\t" in line else line.strip() for line in text.split("\n")]
     if max(map(len, sentences)) > LONGEST:
@@ -41,13 +51,33 @@ def split_sentences(text: str, one_per_line: bool) -> list[str]:
 
 
 def _mend_words(text: str) -> str:
-    """Join a word hyphenated at a line's end. The hyphen goes if the text spells the word without one elsewhere."""
-    if not _BROKEN_WORD.search(text):
+    """Join the words that are broken at a line's end. How the text spells one elsewhere says if it keeps a hyphen."""
+    if not any(line.rstrip(" \t").endswith(tuple(_HYPHENS)) for line in text.split("\n")):
         return text
-    known = set(re.findall(r"\w+", text.lower()))
+    unbroken, breaks = _BROKEN_WORD.subn("_", text)
+    unbroken = unbroken.lower()
+    has = set(_WORDS.findall(unbroken)).__contains__ if breaks > _FEW_BREAKS else partial(_has_word, unbroken)
 
     def mend(match: re.Match[str]) -> str:
-        start = re.split(r"\W", text[max(0, match.start() - 40) : match.start()])[-1]
-        return "" if (start + match[1]).lower() in known else "-"
+        written = re.split(r"\W", text[max(0, match.start() - 40) : match.start()])[-1]
+        start, end = written.lower(), match[2].lower()
+        if has(start + end):
+            return ""
+        if end in _AND_OR and match[1] != "¬":
+            return "- "
+        is_compound = match[1] == "-" and (
+            start in _COMPOUNDING or (min(len(start), len(end)) > 3 and has(start) and has(end))
+        )
+        has_new_capital = match[2][0].isupper() and not written.isupper()
+        return "-" if has_new_capital or is_compound or has(f"{start}-{end}") else ""
 
     return _BROKEN_WORD.sub(mend, text)
+
+
+def _has_word(text: str, word: str) -> bool:
+    place = text.find(word)
+    while place >= 0 and re.search(
+        r"[\w-]", text[max(0, place - 1) : place] + text[place + len(word) : place + len(word) + 1]
+    ):
+        place = text.find(word, place + 1)
+    return place >= 0

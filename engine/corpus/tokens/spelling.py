@@ -1,5 +1,6 @@
 """How a written form becomes a word, the same way for the corpus and for what a user types."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -11,19 +12,50 @@ INVISIBLE = "\u00ad\u2060\ufeff\u200e\u200f"  # soft hyphen, word joiner, byte-o
 _UNIFORM = str.maketrans("’‘ʼ‐‑", "'''--", INVISIBLE)
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
 
+# What is the printer's or the editor's, and not the word's: long s, ligatures, tatweel, brackets; a small e above for
+# an umlaut; Greek's grave, which is the acute before another word; and the keyboard's mark in a Hebrew abbreviation.
+_TYPOGRAPHY = str.maketrans(
+    {"ſ": "s", "⸗": "-", "\u0364": "\u0308", '"': "״", **dict.fromkeys("ـ[]()⟨⟩")}
+    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+)
+_GREEK_GRAVE = re.compile("(?<=[α-ωΑ-Ω])([\u0308\u0313\u0314]*)\u0300")
+# Latin, Greek and Cyrillic accents, except those of й, ё and ї; and the points of Hebrew, Arabic and Syriac.
+_ACCENTS = re.compile(
+    "(?<![\u0400-\u04ff])[\u0306\u0308]|[\u0300-\u0305\u0307\u0309-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5"
+    "\u05c7\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed\u0730-\u074a]"
+)
+_DOTLESS = ("tr", "az", "tur", "aze")  # languages whose I is the capital of ı
+
 
 class Speller:
     def __init__(self, recipe: Recipe) -> None:
-        self._given, self._case = recipe.tokens == "given", recipe.case
-        self._respellings = pairs(recipe.respell)
+        self._recipe, self._respellings = recipe, pairs(recipe.respell)
+        self._capitals = str.maketrans({"İ": "i"} | ({"I": "ı"} if recipe.language_code in _DOTLESS else {}))
+        self._lowers_plainly = recipe.tokens != "given" and recipe.case != "keep" and ord("I") not in self._capitals
         self.merges = {self.plain(old): self.plain(new).replace(" ", "_") for old, new in pairs(recipe.merge).items()}
 
     def plain(self, form: str) -> str:
         """Without merges."""
-        if self._given:
-            return unicodedata.normalize("NFC", form)
-        form = form.casefold() if self._case == "fold" else form.lower() if self._case == "lower" else form
-        return form if form.isascii() else unicodedata.normalize("NFC", form.translate(_UNIFORM))
+        recipe = self._recipe
+        if self._lowers_plainly and form.isascii() and form.isalnum():  # most words
+            return form.lower()
+        if recipe.tokens != "given":
+            form = self._in_case(form)
+            if recipe.mend_words and not (form.isascii() and form.isalnum()):
+                form = _GREEK_GRAVE.sub("\\1\u0301", unicodedata.normalize("NFD", form)).translate(_TYPOGRAPHY) or form
+        if form.isascii():
+            return form
+        if not recipe.accents:
+            form = _ACCENTS.sub("", unicodedata.normalize("NFD", form)) or form
+        return unicodedata.normalize("NFC", form if recipe.tokens == "given" else form.translate(_UNIFORM))
+
+    def _in_case(self, form: str) -> str:
+        match self._recipe.case:
+            case "fold":
+                return form.casefold()
+            case "lower":
+                return (form.translate(self._capitals) if self._recipe.mend_words else form).lower()
+        return form
 
     def respelled(self, text: str) -> str:
         for old, new in self._respellings.items():

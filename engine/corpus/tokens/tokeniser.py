@@ -14,7 +14,9 @@ from ....errors import SemdriftError
 from ...plan.recipe import Recipe
 from ...ranges import spans
 from .masking import Masker, Span
+from .segmenting import ALPHABETS, IDEOGRAPHS
 from .spelling import MASKS, NAME, Speller
+from .words import word_pattern
 
 LONGEST_TOKEN = 1000
 
@@ -22,27 +24,20 @@ LONGEST_TOKEN = 1000
 PLAIN, CAPITAL_WITHIN, CAPITAL_FIRST = 0, 1, 2
 FORMS = 3
 
-_RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
-_WORD = rf"{_RUN}(?:(?:['’‘_·‐‑\-\u200c\u200d׳״]|(?<=\d)[.,](?=\d))\p{{M}}*{_RUN})*[\u200c\u200d׳]?"
-_IDEOGRAPHS = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
-_UNSPACED_ALPHABETS = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
-_SEGMENT = "split it into words first, with a segmenter such as jieba, MeCab or PyThaiNLP"
+_IDEOGRAPHS, _UNSPACED_ALPHABETS = regex.compile(f"[{IDEOGRAPHS}]"), regex.compile(f"[{ALPHABETS}]")
+_SEGMENT = "leave the settings `tokens` and `mend_words` at their defaults, which segment it"
 _MOST_CHUNKS = 1 << 20
+_AT_ONCE = 64  # sentences, so that their chunks stay in the processor's cache
 _END, _OVERLONG = -1, -2
-
-
-def _word_pattern(recipe: Recipe) -> "regex.Pattern[str]":
-    if recipe.tokens == "given":
-        return regex.compile(r"\S+")
-    return regex.compile(rf"['’]?{_WORD}" if recipe.leading_apostrophe else _WORD)
 
 
 class Tokeniser(dict[str, int]):
     """Maps each chunk to its number, learning the ones that it has not met."""
 
     def __init__(self, recipe: Recipe, spared: Collection[str], tells_capitals: bool = False) -> None:
-        self._tells_capitals, self._spared = tells_capitals or recipe.guess_names, spared
-        self._pattern, self._speller = _word_pattern(recipe), Speller(recipe)
+        self._tells_capitals, self._spared = tells_capitals or recipe.guess_names or recipe.lemmas, spared
+        self._guesses_names = recipe.guess_names
+        self._pattern, self._speller = word_pattern(recipe), Speller(recipe)
         self._masker, self._names = Masker(recipe, self._speller), set(map(self._speller.respelled, recipe.mask_names))
         self._words: dict[str, int] = {}
         self._listed_names: dict[int, str] = {}
@@ -54,7 +49,7 @@ class Tokeniser(dict[str, int]):
         self._forms, self._bounds = array("i", [_END]), array("q", [0, 1])
 
     def _forms_of(self, chunk: str) -> list[str]:
-        return [chunk] if chunk in MASKS else self._pattern.findall(chunk)
+        return [chunk] if (chunk.isascii() and chunk.isalnum()) or chunk in MASKS else self._pattern.findall(chunk)
 
     def leaves_alone(self, text: str) -> bool:
         """Whether nothing in it is masked, dropped or respelled."""
@@ -102,8 +97,10 @@ class Tokeniser(dict[str, int]):
         """The forms' numbers, how many each sentence has, and the sentences in which an overlong one was skipped."""
         if len(self) > _MOST_CHUNKS:
             self._forget_chunks()
-        chunks = " \0 ".join([*self._masker(sentences), ""]).split()
-        codes = np.fromiter(map(self.__getitem__, chunks), np.int64, len(chunks))
+        sentences, found = self._masker(sentences), array("q")
+        for start in range(0, len(sentences), _AT_ONCE):
+            found.extend(map(self.__getitem__, " \0 ".join([*sentences[start : start + _AT_ONCE], ""]).split()))
+        codes = np.frombuffer(found, np.int64)
         bounds = np.frombuffer(self._bounds, np.int64)
         forms = np.frombuffer(self._forms, np.int32)[spans(bounds[codes], bounds[codes + 1])]
         overlong = np.searchsorted(np.flatnonzero(forms == _END), np.flatnonzero(forms == _OVERLONG))
@@ -124,13 +121,19 @@ class Tokeniser(dict[str, int]):
             words[number] = NAME
             masked[name] += int(plain[number // FORMS])
         # A stray capital on a common word is no name; a name stays one at the start of a sentence.
-        for word in np.flatnonzero(within * 20 > plain).tolist():
+        for word in np.flatnonzero(within * 20 > plain).tolist() if self._guesses_names else ():
             everywhere = within[word] > plain[word]
             masked[words[FORMS * word].capitalize()] += int(within[word] + (first[word] if everywhere else 0))
             words[FORMS * word + CAPITAL_WITHIN] = NAME
             if everywhere:
                 words[FORMS * word + CAPITAL_FIRST] = NAME
         return words, masked
+
+
+def with_capitals(counts: np.ndarray) -> np.ndarray:
+    """For each form, whether its capital is the word's own. One that opens a sentence goes with the majority."""
+    plain, within, _ = np.pad(counts, (0, -len(counts) % FORMS)).reshape(-1, FORMS).T
+    return np.column_stack([np.zeros(len(plain), bool), np.ones(len(plain), bool), within > plain]).ravel()
 
 
 def _is_pronoun(form: str) -> bool:

@@ -60,7 +60,7 @@ def test_every_file_is_read_or_accounted_for(home):
     }
     found = read(write_files(home / "texts", files), eras="1950–1979,1980-1999", settings={"min_document_words": 2})
     assert [era.words for era in found.eras] == [{"one": 1, "two": 1}, {"three": 1, "four": 1}]
-    assert dict(found.skipped) == {
+    assert {own.source: own.reason for own in found.skipped} == {
         ".DS_Store": "hidden",
         "photo.jpg": "not a text file",
         "deep/1986-reprint.txt": "duplicate of deep/er/1985.txt",
@@ -100,4 +100,4 @@ def test_conllu_is_read_by_the_chosen_field_and_a_work_is_one_unit(home, field, 
 def test_dated_eras_stand_in_order_of_their_dates_and_an_undated_order_is_stated(home):
     assert list(words_by_era(write_folder(home / "dated"))) == ["early", "middle", "late"]
     found = read(write_files(home / "undated", {"early/a.txt": "a", "middle/b.txt": "b", "late/c.txt": "c"}))
-    assert "early → late → middle" in found.notes[0] and "--eras" in found.notes[0]
+    assert "early → late → middle" in found.notes[-1] and "--eras" in found.notes[-1]

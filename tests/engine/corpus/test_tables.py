@@ -1,5 +1,7 @@
 import csv
 import gzip
+import json
+from datetime import UTC, datetime
 
 import pandas as pd
 import pytest
@@ -67,7 +69,7 @@ def test_eras_may_be_labels_and_rows_may_be_filtered(home):
     path = write_table(home / "a.csv", ROWS)
     assert list(words_by_era(path, eras="whig,tory", corpus={"era_column": "party"})) == ["whig", "tory"]
     found = read(path, eras=ERAS, corpus={"where": ["party=whig"]})
-    assert found.skipped == [("a.csv row 3", "left out by the filter on party")]
+    assert found.skipped == [("a.csv row 3", "left out by the filter on party", 0)]
 
 
 @pytest.mark.parametrize(
@@ -121,3 +123,78 @@ def test_a_broken_table_is_refused_with_its_cause(home, name, data, message):
 def test_impossible_eras_are_refused(home, eras, message):
     with pytest.raises(SemdriftError, match=message):
         read(write_table(home / "a.csv", ROWS), eras=eras)
+
+
+@pytest.mark.parametrize(
+    ("written", "year"),
+    [
+        *((text, 1987) for text in ("541814400", "541814400000", "541814400.5", "31840", "31840.5", "198703")),
+        *((text, 1987) for text in ("19870304000000", "198703041230", "19870000", "1987Q1", "1987-03", "[1987?]")),
+        *((text, -1200) for text in ("about 1200 B.C.", "1200 v. Chr.", "1200 av. J.-C.", "1200-1100 BCE", "BC 1200")),
+        ("Wed Oct 10 20:19:24 +1000 2018", 2018),
+        ("-631152000", 1950),
+        ("-631152000000", 1950),
+        ("1262304500000000000", 2010),
+        ("c. 850", 850),
+        *((text, None) for text in ("0000-00-00", "0", "NA", "9999")),
+    ],
+)
+def test_dates_as_programs_and_editors_write_them(written, year):
+    assert year_of(written) == year
+
+
+@given(st.datetimes(datetime(1974, 1, 1), datetime(2026, 1, 1), timezones=st.just(UTC)))
+def test_unix_time_gives_its_year(moment):
+    assert year_of(str(int(moment.timestamp()))) == year_of(f"{moment:%Y%m%d%H%M%S}") == moment.year
+
+
+def sheets(path, frame):
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame({"about": ["made up"]}).to_excel(book, sheet_name="Notes")
+        for year, rows in frame.groupby("Year"):
+            rows.drop(columns="Year").to_excel(book, sheet_name=str(year))
+
+
+def partitioned(path, frame):
+    frame.to_parquet(path, partition_cols=["Year", "Party"])
+    (path / "_SUCCESS").touch()
+
+
+SHAPES = {
+    "sheets.xlsx": sheets,
+    "parts.parquet": partitioned,
+    "lists.json": lambda path, _: path.write_text(json.dumps({"train": ROWS[:1], "test": ROWS[1:], "v": 2})),
+    "lines.json": lambda path, frame: frame.to_json(path, orient="records", lines=True),
+    "index.json": lambda path, frame: frame.to_json(path, orient="index"),
+    "nested.json": lambda path, _: path.write_text(
+        json.dumps([{"meta": {"year": row["Year"]}, "text": [{"text": row["Text"], "lang": "en"}]} for row in ROWS])
+    ),
+    "bytes.parquet": lambda path, frame: frame.assign(Text=frame["Text"].str.encode("utf-8")).to_parquet(path),
+    "tokens.parquet": lambda path, frame: frame.assign(Text=frame["Text"].str.split()).to_parquet(path),
+    "periods.parquet": lambda path, frame: frame.assign(Year=pd.PeriodIndex(frame["Year"], freq="Y")).to_parquet(path),
+    "returns.csv": lambda path, frame: frame.assign(Text=frame["Text"].str.replace("\n", "_x000D_\n")).to_csv(path),
+    "renamed.csv": lambda path, frame: (
+        frame.rename(columns={"Text": "raw_text", "Year": "print_year"}).assign(birth_year=1901).to_csv(path)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_no_part_of_a_table_is_lost_or_read_as_its_repr(home, name):
+    SHAPES[name](home / name, pd.DataFrame(ROWS))
+    assert words_by_era(name, eras=ERAS) == CLEAN
+
+
+def test_a_stray_quotation_mark_swallows_no_rows_of_a_tsv(home):
+    (home / "a.tsv").write_text('year\ttext\n1950\t"one\n1960\ttwo\n1987\tthree"\n1990\tfour\n')
+    assert [era.documents for era in read("a.tsv", eras=ERAS).eras] == [2, 2]
+
+
+def test_a_missing_author_is_no_author_and_a_missing_date_is_not_the_files(home):
+    rows = [
+        {"year": 1950 + 10 * n, "author": who, "text": f"t{n}"} for n, who in enumerate(["NA", "NA", "\\N", "Na", "Na"])
+    ]
+    found = read(write_table(home / "saved_1955.csv", [*rows, {"year": "", "author": "", "text": "x"}]), eras=ERAS)
+    assert [(era.documents, era.units) for era in found.eras] == [(3, 3), (2, 1)] and found.skipped[
+        0
+    ].reason == "no date"

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from collections import Counter
 
@@ -5,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora import read, write_files
-from semdrift_tui import SemdriftError
+from corpora import QUICK, documents, read, write_files, write_table
+from semdrift_tui import SemdriftError, build
+from semdrift_tui.engine.corpus.tokens.phrases import PhraseFinder
 from semdrift_tui.engine.corpus.tokens.sentences import split_sentences
 from semdrift_tui.engine.corpus.tokens.tokeniser import Tokeniser
 from semdrift_tui.engine.plan.recipe import Recipe
@@ -34,7 +36,22 @@ def words(home):
         ("语言 变化。", ["语言", "变化"]),
         ("don't don’t 'quoted'", ["don't", "don't", "quoted"]),
         ("na\u00adtion, nation—state", ["nation", "nation", "state"]),
-        ("STRASSE Straße", ["strasse", "strasse"]),
+        ("Maße Masse ΝΌΜΟΣ İzmir", ["maße", "masse", "νόμος", "izmir"]),
+        ("Ge­ſchaͤft oﬃce ἀγαθὸς جميـــل", ["geschäft", "office", "ἀγαθός", "جميل"]),
+        ('ארה"ב ארה״ב', ["ארה״ב", "ארה״ב"]),
+        ("L'île qu’on aime, nell'aria", ["l'", "île", "qu'", "on", "aime", "nell'", "aria"]),
+        ("aujourd'hui o'clock isn't quelqu'un", ["aujourd'hui", "o'clock", "isn't", "quelqu'un"]),
+        ("qu[ee]n [b]ishop abb(ot) pri[or and mo]nk", ["queen", "bishop", "abbot", "prior", "and", "monk"]),
+        ("it[sic] note[1] Nations(UN)", ["it", "sic", "note", "1", "nations", "un"]),
+        ("A har-\nbour. Ge⸗\nmeinde. Ver¬ \nein.", ["a", "harbour", "gemeinde", "verein"]),
+        ("Anglo-\nSaxon. A mill-\nrace, the mill-race.", ["anglo-saxon", "a", "mill-race", "the", "mill-race"]),
+        ("Ein-\nund Ausgang.", ["ein", "und", "ausgang"]),
+        ("我们研究语言。", ["我们", "研究", "语言"]),
+        ("私は学生です。", ["私", "は", "学生", "です"]),
+        ("ฉันรักภาษาไทย", ["ฉัน", "รัก", "ภาษา", "ไทย"]),
+        ("语言变化 很 快", ["语言变化", "很", "快"]),
+        ("<p>A <i>b</i>ell<br>rang &amp;amp; fell&#33; x <unk> y</p>", ["a", "bell", "rang", "fell", "x", "unk", "y"]),
+        ("See https://a.example/b?c=1, or www.example.org.", ["see", "or"]),
         ("The nation. A na-\ntion is well-\nknown.", ["the", "nation", "a", "nation", "is", "well-known"]),
     ],
 )
@@ -44,7 +61,7 @@ def test_words_are_whole_in_any_script(words, text, expected):
 
 @given(
     st.lists(
-        st.tuples(st.text("abñж語", min_size=1, max_size=4), st.sampled_from([" ", ". ", "\n", ",", "\r\n\r\n"])),
+        st.tuples(st.text("abñж", min_size=1, max_size=4), st.sampled_from([" ", ". ", "\n", ",", "\r\n\r\n"])),
         min_size=1,
     )
 )
@@ -102,9 +119,9 @@ def test_inspect_points_out_frequent_tags(home):
 @pytest.mark.parametrize(
     "text", ["我们今天研究词义的变化。这是一个很长的句子。", "词" * 1001], ids=["clauses", "endless"]
 )
-def test_text_that_is_not_words_is_refused(words, text):
+def test_text_that_may_not_be_segmented_is_refused(words, text):
     with pytest.raises(SemdriftError, match="no spaces"):
-        words(text)
+        words(text, mend_words=False)
 
 
 def test_an_overlong_word_is_skipped_and_its_document_named(home):
@@ -120,7 +137,8 @@ WRITTEN = {
     "Daily News": ["<name>"],
     "{cat}": [],
     "cat": ["cat"],
-    "Straße": ["strasse"],
+    "Straße": ["straße"],
+    "k[in]g": ["king"],
     "q" * 1001: [],
 }
 
@@ -135,3 +153,71 @@ def test_every_token_is_traced_to_its_own_characters(pairs):
         sentence += written + gap
     assert tokeniser.locate(sentence) == expected
     assert tokeniser.encode([sentence])[1].tolist() == [len(expected)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "text", "expected"),
+    [
+        ({"language": "tr"}, "IRMAK ırmak", {"ırmak": 2}),
+        ({"language": "en"}, "t'other", {"t'other": 1}),
+        ({"language": "ca"}, "l'home porta'l", {"l'": 1, "home": 1, "porta": 1, "'l": 1}),
+        ({"accents": False}, "סֵפֶר ספר ру́ки мой गुणः", {"ספר": 2, "руки": 1, "мой": 1, "गुणः": 1}),
+        ({"case": "fold"}, "Maße Masse", {"masse": 2}),
+        ({"language": "de-AT", "lemmas": True}, "Ging Häuser Haus ging", {"haus": 2, "gehen": 2}),
+        ({"clean": False}, "<b>bold</b>", {"b": 2, "bold": 1}),
+    ],
+)
+def test_settings_for_a_language(words, settings, text, expected):
+    assert words(text, **settings) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"lemmas": True}, "language=de"),
+        ({"language": "German"}, "no code"),
+        ({"language": "sa", "lemmas": True}, "--field"),
+    ],
+)
+def test_a_language_that_cannot_serve_is_refused(words, settings, cause):
+    with pytest.raises(SemdriftError, match=cause):
+        words("a", **settings)
+
+
+def test_gutenbergs_header_and_licence_are_left_out_and_that_is_said(home):
+    book = (
+        "Author: A Poet\nRelease Date: 2004\n*** START OF THIS PROJECT GUTENBERG EBOOK ODES ***\nProduced by a scanner\n\n"
+        "Ode one.\nEnd of Project Gutenberg's Odes\n*** END OF THIS PROJECT GUTENBERG EBOOK ODES ***\nTerms of use."
+    )
+    found = read(write_files(home / "texts", {"a.txt": book * 2, "b.txt": "x"}))
+    assert found.eras[0].words == {"ode": 2, "one": 2} and found.eras[0].years is None
+    assert "Gutenberg's licence in 1" in found.notes[-1] and "A Poet" in "".join(found.notes)
+
+
+def test_a_study_of_lemmas_shows_passages_as_written_and_finds_any_form(home):
+    rows = [row | {"text": row["text"].replace("mouse", "mice").replace("cat ", "cats ")} for row in documents()]
+    study = build(
+        write_table(home / "a.csv", rows), eras="every:40", settings=QUICK | {"language": "en", "lemmas": True}
+    )
+    assert study.ranking(top=2)["word"].isin(["mouse"]).any() and study.search("Mice")[0].word == "mouse"
+    assert set(study.passages("the mice", 0)["keyword"]) == {"The mice"}
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "keyword"), [("L’eau", "l'eau", "L’eau"), ("我们研究语言", "研究语言", "研究语言")]
+)
+def test_a_query_is_cut_into_words_as_the_corpus_was(home, text, query, keyword):
+    rows = [row | {"text": f"{row['text']} {text}."} for row in documents()]
+    study = build(write_table(home / "a.csv", rows), eras="every:40", settings=QUICK)
+    assert list(study.passages(query, 0)["keyword"]) == [keyword] * 36 and sum(study.search(query)[0].counts) == 36
+
+
+@given(
+    st.lists(st.text("ab", min_size=1, max_size=2), max_size=12),
+    st.sets(st.sampled_from(["a b", "a b a", "ab a", "b b"])),
+)
+def test_phrases_are_found_as_a_regular_expression_finds_them(pieces, phrases):
+    text, longest_first = " ".join(pieces).replace("bb ", "b, "), sorted(phrases, key=len, reverse=True)
+    pattern = rf"\b(?:{'|'.join(longest_first) or '$^'})\b"
+    expected = [match.span() for match in re.finditer(pattern, text) if match[0]]
+    assert list(PhraseFinder(phrases, str.lower).spans(text.title())) == expected

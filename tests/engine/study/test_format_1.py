@@ -2,11 +2,15 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 
-from corpora import GUESTS, ROOT, SHIFTS, documents, shelf_of, write_table
+from corpora import GUESTS, QUICK, ROOT, SHIFTS, documents, shelf_of, write_table
 from semdrift_tui import SemdriftError, build, open_study
+from semdrift_tui.engine.plan.freshness import staleness
+from semdrift_tui.engine.plan.manifest import RULES
+from semdrift_tui.engine.plan.source import Reading
 from semdrift_tui.engine.stages import vectors
 from semdrift_tui.engine.stages.documents import Documents
 
@@ -60,3 +64,18 @@ def test_its_declarations_hold_for_its_corpus_under_any_name(expected, home):
         study = build("talks.csv", name=name, shifts="shifts.csv", settings={"runs": 1, "dimensions": 8})
         assert study.sign_test().label == expected["talks"]["label"] == "1 added after the first build"
     assert study.notebook.notes() == {"mouse": "compare guṇa"}
+
+
+def test_new_defaults_and_new_readers_do_not_make_it_stale(corpus):
+    (corpus / "about.pdf").write_bytes(b"%PDF")
+    earlier = {"case": "fold", "clean": False, "mend_words": False}
+    manifest = build(corpus, files="*.txt", settings=QUICK | earlier).manifest
+    source = replace(manifest.plan.source, reading=Reading(), is_of_format_1=True)
+    request = replace(manifest.plan.request, options={"settings": QUICK})
+    stored = replace(
+        manifest,
+        rules=1,
+        plan=replace(manifest.plan, source=source, request=request),
+        corpus=replace(manifest.corpus, content=source.content_hash()),
+    )
+    assert staleness(stored) is None and "case (fold → lower)" in staleness(replace(stored, rules=RULES)).note

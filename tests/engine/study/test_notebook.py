@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from corpora import QUICK
+from corpora import QUICK, documents, write_table
 from semdrift_tui import SemdriftError, build, open_study
 
 
@@ -53,3 +53,14 @@ def test_new_folders_are_private_and_a_rewritten_file_keeps_its_mode(corpus, hom
     notebook.note("cat", "private")
     run("export", "corpus", "a.csv", "--force")
     assert [file.stat().st_mode & 0o777 for file in files] == [0o600] * 2
+
+
+def test_notes_and_watched_words_follow_a_word_to_its_new_spelling(home):
+    rows = [row | {"text": row["text"].replace("harp", "Straße")} for row in documents()]
+    folded = build(write_table(home / "a.csv", rows), eras="every:40", settings=QUICK | {"case": "fold"})
+    folded.notebook.note("strasse", "kept")
+    folded.notebook.watch("strasse")
+    notebook = build("a", settings={"case": "lower"}).notebook
+    assert (notebook.notes(), notebook.watched()) == ({"straße": "kept"}, ["straße"])
+    notebook.note("straße", "edited", seen="kept")
+    assert notebook.notes() == {"straße": "edited"}

@@ -1,0 +1,100 @@
+"""Which of a document's named facts are its date, author and era: a table's columns, comments, or attributes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from ...errors import UsageError, suggestion
+from ..dates import dated
+from ..files.rows import column_key, first_present, plain_label
+from ..plan.source import Reading, parse_condition, passes
+from .documents import About, Origins, attributes_of
+
+_TEXT = "text full_text fulltext speech_text transcript content contents body speech talk article sentence utterance"
+_TEXT += " tweet message document texte texto selftext"
+_DATE = "year date pub_year publication_year publication_date pub_date published datetime timestamp created_at"
+_DATE += " created_utc created jahr datum annee année año anno decade"
+_ERA = "era period epoch"
+_AUTHOR = "author speaker author_name speaker_name writer creator president orator user username screen_name who work"
+
+_ANOTHERS_DATE = re.compile(r"birth|born|death|died|digit|modif|updat|access|retriev|scrap|download|upload|release")
+_NO_LABEL = re.compile(r"\\N|(?i:null|nan|<na>|__hive_default_partition__)")
+_NO_AUTHOR = re.compile(rf"{_NO_LABEL.pattern}|NA|(?i:n/a|#n/a|none|unknown|\[deleted\])|[-?–.]")
+
+
+class Roles(NamedTuple):
+    """Column names, or nothing."""
+
+    date: str
+    unit: str
+    label: str
+
+
+def _names(chosen: str, usual: str) -> list[str]:
+    return [column_key(chosen)] if chosen else usual.split()
+
+
+class Columns:
+    def __init__(self, reading: Reading) -> None:
+        self.text = _names(reading.text_column, _TEXT)
+        self._dates = _names(reading.date_column, _DATE)
+        self._units = _names(reading.author_column, _AUTHOR)
+        self._labels = _names(reading.era_column, "" if reading.date_column else _ERA)
+        conditions = list(map(parse_condition, reading.where))
+        self.filtered = list(dict.fromkeys(condition.column for condition in conditions))
+        self._passes = lru_cache(maxsize=1 << 16)(partial(passes, conditions=conditions))
+        chosen = {"--date-column": reading.date_column, "--era-column": reading.era_column}
+        chosen |= {"--author-column": reading.author_column}
+        self._required = {column_key(name): option for option, name in chosen.items() if name}
+        self._required |= dict.fromkeys(self.filtered, "--where")
+        self._seen: set[str] = set()
+        self._roles: dict[Sequence[str], Roles] = {}
+
+    def roles(self, columns: Sequence[str]) -> Roles:
+        if columns not in self._roles:
+            self._seen.update(columns)
+            own = [name for name in columns if name in self._dates or not _ANOTHERS_DATE.search(name)]
+            date = first_present(self._dates, own) or (len(self._dates) > 1 and first_present(["date", "", ""], own))
+            unit = first_present(
+                self._units, [name for name in columns if name in self._units or name.endswith("_author")]
+            )
+            label = next((name for name in self._labels if name in columns), "")
+            self._roles[columns] = Roles(date or "", unit or "", label)
+        return self._roles[columns]
+
+    def about(self, cells: Mapping[str, str], source: str, where: str, without: Sequence[str] = ()) -> About:
+        """`where` says what a name is, as in "the column '{}'". The cells in `without` are no attributes."""
+        roles = self.roles(tuple(cells))
+        date, unit, label = (plain_label(cells.get(name, "")) if name else "" for name in roles)
+        return About(
+            source=source,
+            year=dated(date, source),
+            date=date,
+            unit="" if _NO_AUTHOR.fullmatch(unit) else unit,
+            label="" if _NO_LABEL.fullmatch(label) else label,
+            attributes=attributes_of({name: plain_label(cell) for name, cell in cells.items() if name not in without}),
+            origins=_origins(roles, where),
+        )
+
+    def left_out_by(self, about: About) -> str:
+        """The column whose filter drops the document, or nothing."""
+        known = {"year": "" if about.year is None else str(about.year), "author": about.unit}
+        self._seen.update(name for name, value in known.items() if value)
+        self._seen.update(about.attributes)
+        for column in self.filtered:
+            if not self._passes(about.attributes.get(column) or known.get(column, ""), column):
+                return column
+        return ""
+
+    def check_all_were_met(self) -> None:
+        for name, option in self._required.items():
+            if name not in self._seen:
+                none = "these documents have none; give them some with --metadata or --pattern."
+                fix = suggestion(name, sorted(self._seen)) if self._seen else none
+                raise UsageError(f"{option} had no effect, as the corpus has no column '{name}'; {fix}")
+
+
+@lru_cache(maxsize=256)
+def _origins(roles: Roles, where: str) -> Origins:
+    return Origins(*(where.replace("{}", name) if name else "" for name in roles))

@@ -1,0 +1,56 @@
+"""What a file really holds, where its ending does not settle it."""
+
+import re
+
+from ...files.opening import SourceFile, kind_of, open_bytes, split_name
+
+NO_CORPUS = "no corpus"  # the kind of a script or a list that lies among the texts
+
+_HEAD = 4096  # bytes
+_HELPERS = re.compile(
+    r"readme.*|.*stop[ _-]?(?:words?|list).*|copying|changelog|contributing|citation|requirements|makefile|codebook|"
+    r"checksums?|(?:md5|sha\d*)sums?|_success|_(?:common_)?metadata"
+)
+_NUMBER = rb" -?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?"
+_VECTORS = re.compile(
+    rb"(?:\d+ \d+\s*\n\S+ -?\d+\.\d+\S* -?\d+\.\d|\d+ \d+\n\S+ .{0,200}[\x00-\x08\x0e-\x1f]"
+    rb"|\S+(?= -?\d+\.\d)(?:%s){3,} ?(?:\r?\n\S+(?:%s){3}|(?: [-\d.eE]*)?\Z))" % (_NUMBER, _NUMBER),
+    re.DOTALL,
+)
+_TEI = re.compile(rb"<(?:\w+:)?(?:TEI|teiCorpus|TEI\.2|listPerson)[\s>]")
+_TAG_LINE = re.compile(rb"<[^<>\t]*>\s*")
+_TOKEN_LINE = re.compile(rb"[^\t ]+(?: [^\t ]+)?(?:\t[^\t]{1,300})+")
+_CONLLU_LINE = re.compile(rb"^1\t(?:[^\t\n]+\t){8}[^\t\n]+$", re.MULTILINE)
+
+
+def recognised(file: SourceFile, is_asked_for: bool) -> str | None:
+    """With an unknown ending it is plain text if the user asked for it by name, and else nothing that can be read."""
+    kind = kind_of(file.name) or ("text" if is_asked_for else None)
+    if _HELPERS.fullmatch(split_name(file.name)[0].lower()):
+        return NO_CORPUS
+    if kind not in ("text", "tei"):
+        return None if kind == "archive" else kind
+    with open_bytes(file) as stream:
+        head = stream.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
+    if head.startswith(b"#!"):
+        return NO_CORPUS
+    if _VECTORS.match(head):
+        return "vectors"
+    if (kind == "tei" or head.lstrip().startswith(b"<")) and _TEI.search(head.replace(b"\0", b"")):
+        return "tei"
+    if _CONLLU_LINE.search(head):
+        return "conllu"
+    if _is_vertical(head):
+        return "vertical"
+    return "text" if kind == "text" else None
+
+
+def _is_vertical(head: bytes) -> bool:
+    """Tags and words, each on a line of its own; or with no tags, short cells throughout."""
+    if b"\t" not in head and b"<s" not in head:
+        return False
+    lines = [line for line in head.splitlines()[: -1 if len(head) > _HEAD - 4 else None] if line.strip()]
+    words = [line for line in lines if not _TAG_LINE.fullmatch(line)]
+    if len(words) < len(lines) and words and not any(b" " in line.partition(b"\t")[0].strip() for line in words[:20]):
+        return True
+    return len(words) > 2 and all(_TOKEN_LINE.fullmatch(line) and line.count(b" ") < 3 for line in words)

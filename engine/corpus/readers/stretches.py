@@ -1,0 +1,33 @@
+"""Documents from sentences or speeches that each carry their own facts, as annotated corpora give them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..documents import About, Document, combined
+from .context import Context
+
+Stretch = tuple[Mapping[str, str], str]  # its facts, and its text
+
+_PIECE = 10_000  # stretches
+
+
+def documents_of(
+    stretches: Sequence[Stretch], source: str, file: About, context: Context, where: str, *, are_sentences: bool = True
+) -> Iterator[Document]:
+    """One text becomes a document for each speaker, date or category in it. A fact that never repeats is none."""
+    distinct = list({id(cells): cells for cells, _ in stretches}.values())
+    names = tuple(dict.fromkeys(name for cells in distinct for name in cells))
+    deciding = (*context.columns.roles(names), *context.columns.filtered)
+    most = max(2, len(stretches) // 5)
+    kept = [name for name in names if name in deciding or len({cells.get(name) for cells in distinct}) <= most]
+    keys = {id(cells): tuple(cells.get(name, "") for name in kept) for cells in distinct}
+    groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for cells, text in stretches:
+        groups[keys[id(cells)]].append(text)
+    gap = "\n" if are_sentences else "\n\n"
+    for key, texts in groups.items():
+        about = combined(context.columns.about(dict(zip(kept, key, strict=True)), source, where), file)
+        if len(groups) > 1 and not about.unit:  # its parts are no independent witnesses
+            about = about._replace(unit=source)
+        pieces = (gap.join(texts[start : start + _PIECE]) + gap for start in range(0, len(texts), _PIECE))
+        yield Document(about, pieces, are_sentences)

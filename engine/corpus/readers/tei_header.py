@@ -1,0 +1,97 @@
+"""What a TEI header says of a work or a person."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...dates import year_of
+from ...files.rows import column_key
+from .markup import Element, name_of, text_of
+
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+
+_OF_THE_WORK = ("written", "print", "premiere", "firstedition", "firstpublication", "creation", "composition")
+_DIGITAL = ("digitalsource", "digital", "electronic", "online", "accessed")
+
+
+def header_facts(work: Element) -> tuple[dict[str, str], str]:
+    """Its title, author, date and categories; and what kind of date that is."""
+    titles = "{*}teiHeader/{*}fileDesc/{*}titleStmt/"
+    authors = [*work.iterfind(titles + "{*}author"), *work.iterfind("{*}teiHeader//{*}sourceDesc//{*}author")]
+    date, origin = _date(work)
+    facts = {"title": _plain(work.find(titles + "{*}title")), "author": _plain(authors[0] if authors else None)}
+    facts = {name: value for name, value in (facts | {"date": date}).items() if value}
+    for name, value in _categories(work):
+        if value and (name := column_key(name)) not in ("date", "year", "author"):
+            facts[name] = f"{facts[name]}; {value}" if name in facts else value
+    return facts, origin
+
+
+def _categories(work: Element) -> Iterator[tuple[str, str]]:
+    for element in work.iterfind("{*}teiHeader/{*}profileDesc//*"):
+        name, scheme = name_of(element), element.get("scheme", "").rstrip("/").replace("#", "/").rpartition("/")[2]
+        if name == "term":
+            yield element.get("type") or element.getparent().get("type") or "keywords", _plain(element)
+        elif name == "classCode":
+            yield scheme or "class", _plain(element)
+        elif name == "catRef":
+            yield scheme or "category", element.get("target", "").replace("#", "")
+        elif name == "language":
+            yield "language", element.get("ident", "")
+        elif name_of(element.getparent()) == "textDesc":
+            yield name, element.get("key") or element.get("type") or _plain(element)
+
+
+def _date(work: Element) -> tuple[str, str]:
+    """The earliest of the best kind that it has. The file's own edition and publication are never asked."""
+    header = "{*}teiHeader//"
+    of_sources = list(work.iterfind(header + "{*}sourceDesc//{*}date"))
+    events = [*work.iterfind("{*}standOff//{*}event"), *of_sources]
+    setting = (
+        "{*}creation//{*}date",
+        "{*}origDate",
+        "{*}settingDesc//{*}date",
+        "{*}correspAction[@type='sent']/{*}date",
+    )
+    kinds = {
+        "the TEI header's date of writing or first edition": [own for own in events if _kind(own) in _OF_THE_WORK],
+        "the TEI header's date of writing or sitting": [
+            own for path in setting for own in work.iterfind(header + path)
+        ],
+        "the TEI header's date of the printed source": [own for own in of_sources if _kind(own) not in _DIGITAL],
+        "the title page's date": list(work.iterfind("{*}text//{*}docDate")),
+    }
+    for origin, elements in kinds.items():
+        if dates := [found for element in elements if (found := _dated(element))]:
+            return min(dates)[1], origin
+    return "", ""
+
+
+def _kind(element: Element) -> str:
+    """Its own type, or that of the nearest thing that has one."""
+    types = (own.get("type") for own in (element, *element.iterancestors("{*}bibl", "{*}biblStruct", "{*}biblFull")))
+    return next(filter(None, types), "").lower()
+
+
+def _dated(element: Element) -> tuple[int, str] | None:
+    names = ("when", "when-iso", "notAfter", "to", "notBefore", "from")
+    for written in filter(None, [*map(element.get, names), _plain(element)]):
+        with suppress(ValueError):
+            if (year := year_of(written)) is not None:
+                return year, written.rstrip(".")
+    return None
+
+
+def person_facts(person: Element, date: str) -> dict[str, str]:
+    """A party is the one that the person belonged to on that date."""
+    sex = person.find("{*}sex")
+    facts = {"sex": person.get("sex", "") if sex is None else sex.get("value") or _plain(sex)}
+    for affiliation in person.iterfind("{*}affiliation[@role='member']"):
+        is_current = affiliation.get("from", "")[: len(date)] <= date <= affiliation.get("to", "9999") + "~"
+        group = affiliation.get("ref", "").lstrip("#")
+        if is_current and ("party" in group.lower() or "group" in group.lower()):
+            facts["party"] = group.partition(".")[2] or group
+    return {name: value for name, value in facts.items() if value}
+
+
+def _plain(element: Element | None) -> str:
+    return "" if element is None else " ".join(text_of(element, ("idno", "note"), lambda *_: ("", " ")).split())

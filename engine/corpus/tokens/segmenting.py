@@ -1,0 +1,39 @@
+"""Finding the words of scripts that are written without spaces: Chinese, Japanese, Thai, Lao, Khmer and Burmese."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ....errors import missing_extra
+
+IDEOGRAPHS = "\u3005\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
+ALPHABETS = "\u0e01-\u0eff\u1000-\u1049\u1780-\u17d3"
+
+_RUNS = re.compile(f"[{IDEOGRAPHS}]+|[{ALPHABETS}]+")
+_SPACED = re.compile(f"[{IDEOGRAPHS}{ALPHABETS}] [{IDEOGRAPHS}{ALPHABETS}]")
+_LONGEST_MEAN = 3.5, 9  # of words that are already set apart: in ideographs, and in letters
+
+
+def may_be_unspaced(text: str) -> bool:
+    """Ten times as quick on a long text as looking for the scripts themselves."""
+    units = np.frombuffer(b"" if text.isascii() else text.encode("utf-16-le", "replace"), "<u2")
+    return bool(np.any((units >= 0x3005) | ((units >= 0x0E01) & (units <= 0x17D3))))
+
+
+def word_breaks(sentence: str) -> Iterator[int]:
+    """Where spaces belong. A sentence whose words are already set apart is left as its editor segmented it."""
+    if not (runs := list(_RUNS.finditer(sentence))):
+        return
+    longest = _LONGEST_MEAN[runs[0][0] < "\u3000"]
+    if _SPACED.search(sentence) and sum(len(run[0]) for run in runs) <= longest * len(runs):
+        return
+    try:
+        from icu4py.breakers import WordBreaker
+    except ImportError:
+        raise missing_extra("Text with no spaces between its words", "icu4py", "segmenting") from None
+    for run in runs:
+        place = run.start()
+        yield place
+        for word in WordBreaker(run[0], "und"):
+            yield (place := place + len(word))
