@@ -185,7 +185,7 @@ def open_text(file: SourceFile, encoding: str = "") -> Iterator[IO[str]]:
     if not encoding:
         judged = sample if whole else sample[: sample.rfind(b" ")]
         match = None if _is_meant_as_utf_8(judged) else from_bytes(judged, cp_isolation=_OTHER_ENCODINGS).best()
-        if b"\0" in sample and (sample.count(0) if match is None else str(match).count("\0")) * 300 > len(sample):
+        if (sample.count(0) if match is None else str(match).count("\0")) > max(2, len(sample) / 300):
             raise NotTextError(f"{file.name} is not text; if it is UTF-16, say so with --encoding utf-16-le.")
         encoding = match.encoding if match else "utf_8"
     # A small file is not opened again: going back in a compressed archive starts it over.

@@ -90,7 +90,8 @@ def test_every_format_gives_every_word_and_no_other(home, ending, lines):
 def test_tei_gives_the_body_with_words_whole(home):
     body = """<sp><speaker>Chorus</speaker><l>Sum<g ref="char:EOLhyphen"/>mer har-
         <lb break="no"/>  vest</l><l>mead<pb n="2"/>ow<fw>Odes 2</fw> gar-<lb/>den</l></sp>
-        <p><choice><sic>teh</sic><corr>the</corr></choice> <gap><desc>lost</desc></gap><w>a</w><w>b</w> caf&e;&mdash;c</p>"""
+        <p><choice><sic>teh</sic><corr>the</corr></choice> <gap><desc>lost</desc></gap>
+        <w>a</w><w>b</w> caf&e;&mdash;c</p>"""
     head = '<!DOCTYPE TEI SYSTEM "tei.dtd" [<!ENTITY e "é">]>'
     found = read(write_files(home / "texts", {"a.xml": head + tei(body), "b.xml": tei("<p>x</p>", 1950)}))
     assert set(found.eras[0].words) == {"summer", "harvest", "meadow", "garden", "the", "a", "b", "café", "c"}

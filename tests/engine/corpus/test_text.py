@@ -186,8 +186,9 @@ def test_a_language_that_cannot_serve_is_refused(words, settings, cause):
 
 def test_gutenbergs_header_and_licence_are_left_out_and_that_is_said(home):
     book = (
-        "Author: A Poet\nRelease Date: 2004\n*** START OF THIS PROJECT GUTENBERG EBOOK ODES ***\nProduced by a scanner\n\n"
-        "Ode one.\nEnd of Project Gutenberg's Odes\n*** END OF THIS PROJECT GUTENBERG EBOOK ODES ***\nTerms of use."
+        "Author: A Poet\nRelease Date: 2004\n*** START OF THIS PROJECT GUTENBERG EBOOK ODES ***\n"
+        "Produced by a scanner\n\nOde one.\n"
+        "End of Project Gutenberg's Odes\n*** END OF THIS PROJECT GUTENBERG EBOOK ODES ***\nTerms of use."
     )
     found = read(write_files(home / "texts", {"a.txt": book * 2, "b.txt": "x"}))
     assert found.eras[0].words == {"ode": 2, "one": 2} and found.eras[0].years is None
