@@ -1,46 +1,123 @@
-"""Score a study's first and last eras against a gold file of SemEval-2020 Task 1.
+"""Score the product against people's judgements. The kind of GOLD says how.
 
-python benchmarks/semeval.py STUDY truth/graded.txt
-
-A gold file has a word and a number on each line. Graded scores get Spearman's correlation, and binary ones the
-accuracy of the verdict `moved`. Build the study with --set tokens=given, so that `attack_nn` stays one word.
+python benchmarks/semeval.py STUDY graded.txt   SemEval-2020 Task 1: graded change, or binary. Build the study with
+                                                --set tokens=given, so that `attack_nn` stays one word
+python benchmarks/semeval.py STUDY FOLDER       The Digital Corpus of Sanskrit's CoNLL-U files, from which the study
+                                                was built with --field lemma --set tokens=given: change, and senses
+python benchmarks/semeval.py uses.csv           Tagged uses, with the columns word, sense, left, keyword and right
 """
 
 import argparse
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from semdrift_tui import SemdriftError, open_study
-from semdrift_tui.engine.answers.change import Change
-from semdrift_tui.engine.answers.ranking import MEASURES
-from semdrift_tui.engine.files.opening import read_lines
+import gold
+from common import scratch
+from semdrift_tui import SemdriftError, Study, open_study
+from semdrift_tui.engine.answers.choices import Choices
+from semdrift_tui.engine.answers.opinion import with_opinion
+from semdrift_tui.engine.answers.ranking import MEASURES, OPINIONS, RankingOptions, rank
+from semdrift_tui.engine.answers.sorting import Sorting
 from semdrift_tui.engine.measures.agreement import spearman
+from semdrift_tui.engine.stages.senses import sample_of
+from semdrift_tui.engine.stages.shelf import Shelf
+from semdrift_tui.engine.stages.uses import Hits, uses_of
+from semdrift_tui.engine.study.answers import era_pair
 from semdrift_tui.engine.wording import shown
+
+_RESAMPLES, _DRAWS, _TAGS_GIVEN = 2000, 5, 5
+
+
+def score_change(study: Study, judged: dict[str, float], eras: tuple[int, int]) -> None:
+    shelf = Shelf.of(study.manifest)
+    study.answers.prepare_ranking(*(study.eras[era] for era in eras))
+    ranking = rank(shelf, RankingOptions(*eras, show="watch"), list(judged))
+    if source := study.answers.source:
+        ranking = with_opinion(shelf, ranking, source, 0, "excess")
+    scores = pd.DataFrame(ranking.rows(0)).set_index("word").reindex(list(judged)).assign(gold=list(judged.values()))
+    if set(judged.values()) <= {0, 1}:
+        print(f"accuracy of `moved`: {((scores['verdict'] == 'moved') == scores['gold']).mean():.3f} on {len(judged)}")
+        return
+    for measure in MEASURES + (OPINIONS if source else ()):
+        pairs = scores[[measure, "gold"]].dropna().to_numpy(float)
+        resamples = np.random.default_rng(0).choice(pairs, (_RESAMPLES, len(pairs)))
+        low, high = np.nanpercentile(np.array([spearman(*own.T) for own in resamples], float), [2.5, 97.5])
+        print(
+            f"{measure}: Spearman {shown(spearman(*pairs.T))} on {len(pairs)} of {len(judged)} words "
+            f"(95% interval {low:.2f} to {high:.2f})"
+        )
+
+
+def score_senses(study: Study, tags: gold.Tags, *, reads_only_those: bool) -> None:
+    """The senses come from all of a word's uses, or only from the tagged ones."""
+    shelf, random, rows = Shelf.of(study.manifest), np.random.default_rng(0), []
+    for word, tagged in tags.items():
+        uses, senses = uses_of(shelf, [use.spot for use in tagged]), np.array([use.sense for use in tagged])
+        if reads_only_those:
+            hits = Hits([uses.positions[uses.eras == era].astype(np.uint32) for (era,) in shelf.each_era()])
+            sample = sample_of(shelf, word, hits, study.answers.source)
+        else:
+            sample = study.answers.worked(word).sample
+        kinds, accuracies = np.unique(senses), []
+        for _ in range(_DRAWS):
+            given = [use for kind in kinds for use in random.choice(np.flatnonzero(senses == kind), _TAGS_GIVEN, False)]
+            taught = Sorting(shelf, sample, Choices(), {uses.at(use): str(senses[use]) for use in given})
+            rest = np.setdiff1d(np.arange(uses.size), given)
+            guesses = np.array([taught.name_of(sense) for sense in taught.sort(uses.take(rest))[0]])
+            accuracies += [np.mean(guesses[senses[rest] == kind] == kind) for kind in kinds]
+        proposed, counted = (Sorting(shelf, sample, Choices(count)).sort(uses)[0] for count in (None, len(kinds)))
+        rows.append(
+            {
+                "Adjusted Rand index": adjusted_rand(proposed, senses),
+                "The same, with the number of senses given": adjusted_rand(counted, senses),
+                "Five tags a sense: balanced accuracy": np.mean(accuracies),
+                "Chance": 1 / len(kinds),
+            }
+        )
+    print(f"The senses of {len(rows)} words")
+    for name, scores in pd.DataFrame(rows).items():
+        low, high = np.percentile(random.choice(scores, (_RESAMPLES, len(scores))).mean(axis=1), [2.5, 97.5])
+        print(f"{name}: {scores.mean():.3f} (95% interval {low:.2f} to {high:.2f})")
+
+
+def adjusted_rand(a: np.ndarray, b: np.ndarray) -> float:
+    """How far two groupings agree on which pairs belong together: 0 by chance, 1 wholly (Hubert and Arabie 1985)."""
+
+    def pairs(*labels: np.ndarray) -> float:
+        sizes = np.unique(np.column_stack(labels), axis=0, return_counts=True)[1]
+        return float(np.sum(sizes * (sizes - 1) / 2))
+
+    expected = pairs(a) * pairs(b) / pairs(np.zeros_like(a))
+    return (pairs(a, b) - expected) / ((pairs(a) + pairs(b)) / 2 - expected)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("study", nargs="?")
     parser.add_argument("gold", type=Path)
-    arguments = parser.parse_args()
-    study = open_study(arguments.study)
-    gold = {word: float(score) for word, score in map(str.split, read_lines(arguments.gold))}
-    changes: dict[str, Change] = {}
-    for word in gold:
-        try:
-            changes[word] = study.change(word)
-        except SemdriftError:
-            print(f"not in the study: {word}")
-    if set(gold.values()) <= {0, 1}:
-        right = sum((word in changes and changes[word].verdict == "moved") == gold[word] for word in gold)
-        print(f"accuracy of `moved`: {right / len(gold):.3f} on {len(gold)} words")
+    parser.add_argument("--from", dest="start", metavar="ERA")
+    parser.add_argument("--to", dest="end", metavar="ERA")
+    parser.add_argument("--encoder", metavar="MODEL")
+    asked = parser.parse_args()
+    if not asked.study:
+        with scratch():
+            study, tags = gold.lexical_sample(asked.gold)
+            score_senses(study.with_encoder(asked.encoder), tags, reads_only_those=True)
         return
-    for measure in MEASURES:
-        pairs = [(score, gold[word]) for word in changes if (score := getattr(changes[word], measure)) is not None]
-        correlation = spearman(*np.reshape(pairs, (-1, 2)).T)
-        print(f"{measure}: Spearman {shown(correlation)} on {len(pairs)} of {len(gold)} words")
+    study = open_study(asked.study).with_encoder(asked.encoder)
+    eras = era_pair(study.eras, asked.start, asked.end)
+    if asked.gold.is_dir():
+        tags = gold.word_sem(study, asked.gold)
+        score_change(study, gold.changes_of(tags, eras), eras)
+        score_senses(study, gold.ambiguous(tags), reads_only_those=False)
+    else:
+        score_change(study, gold.graded(asked.gold), eras)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except SemdriftError as error:
+        raise SystemExit(str(error)) from None

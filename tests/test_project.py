@@ -143,6 +143,7 @@ def test_the_manual_lists_every_setting_option_and_key():
 )
 def test_the_semeval_scorer(study, home, monkeypatch, capsys, gold, expected):
     (home / "gold.txt").write_text(gold)
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
     monkeypatch.setattr(sys, "argv", ["semeval.py", "talks", "gold.txt"])
     runpy.run_path(str(ROOT / "benchmarks/semeval.py"), run_name="__main__")
     assert expected in capsys.readouterr().out

@@ -10,9 +10,10 @@ from ..plan.manifest import Manifest
 from ..plan.options import Options, with_paths
 from ..plan.recipe import named_recipe
 from ..plan.settings import as_list, private_lengths, values
-from ..stages.senses import MOST_READ
+from ..stages.encoded import encoders_used
 from ..stages.shelf import Shelf
 from ..stages.space import Space
+from ..stages.use_model import MOST_READ
 from ..wording import plural
 from .change import FEW_UNITS
 
@@ -40,6 +41,7 @@ def model_card(shelf: Shelf, manifest: Manifest) -> dict[str, list[str]]:
         "Drift": _drift(shelf),
         "The sign test": _sign_test(shelf) if manifest.plan.shifts else [],
         "Senses": _senses(shelf),
+        "Encoders": _encoders(shelf),
         "What is published": list(_PUBLISHED),
         "What can mislead": _caveats(shelf),
     }
@@ -175,6 +177,20 @@ def _senses(shelf: Shelf) -> list[str]:
         "To hold an attribute fixed, the gains are summed over its values, and units move in time only within their "
         "value. Shares from tags come from a random sample of each era, and the machine's agreement with them is "
         "cross-validated in five folds.",
+    ]
+
+
+def _encoders(shelf: Shelf) -> list[str]:
+    if not (used := encoders_used(shelf)):
+        return []
+    models = "; ".join(f"{name}, revision {revision}" for name, revision in used)
+    return [
+        f"Where an encoder is named, uses were read by a pretrained transformer: {models}. A use's vector is the mean "
+        "of its pieces at the layer two thirds of the way up, with 150 characters on each side and every dimension "
+        "standardised. The contextual score is the mean z-score of two distances between 100 uses of each era, and the "
+        "combined score adds the z-score of excess.",
+        "Such a model has read modern text. It may find today's senses in older uses, miss senses that have died, and "
+        "take old spelling for change.",
     ]
 
 

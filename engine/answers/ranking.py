@@ -1,7 +1,7 @@
 """Words in order of change, and the words that arrive and vanish."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from .scores import SCORES
 from .terms import Terms, terms_of
 
 MEASURES = tuple(SCORES)
+OPINIONS = ("contextual", "combined")  # scores that need an encoder
 LISTS = ("ranked", "watch", "arrived", "vanished")
 
 
@@ -37,6 +38,12 @@ class RankingOptions:
     min_count: int = 0  # in both eras; for arrivals and departures, in the era that has them
     verdict: str = ""
     hide: Sequence[str] = ()  # flags
+
+
+class Opinion(NamedTuple):
+    contextual: float | None
+    combined: float | None
+    disagrees: bool  # with the study's own score
 
 
 class Points(NamedTuple):
@@ -62,6 +69,8 @@ class Ranking:
     ids: np.ndarray
     _shelf: Shelf
     _unknown: Sequence[str] = ()  # watched words that the study lacks; they come last
+    encoder: dict[str, str] | None = None  # its name and revision, like the next only with a second opinion
+    opinions: Mapping[int, Opinion] = field(default_factory=dict)
 
     @property
     def eras(self) -> tuple[str, str]:
@@ -73,8 +82,12 @@ class Ranking:
     def __getitem__(self, place: int) -> Change:
         if place >= len(self.ids):
             word = self._unknown[place - len(self.ids)]
-            return Change(word, *self.eras, reason="not one word" if is_query(word) else "not in this study")
-        return change_of(self._shelf, int(self.ids[place]), self.options.start, self.options.end)
+            reason, none = "not one word" if is_query(word) else "not in this study", Opinion(None, None, False)
+            return Change(word, *self.eras, reason=reason, other_scores=none._asdict() if self.encoder else {})
+        change = change_of(self._shelf, word := int(self.ids[place]), self.options.start, self.options.end)
+        if word not in self.opinions:
+            return change
+        return replace(change, other_scores=change.other_scores | self.opinions[word]._asdict())
 
     def story(self, place: int) -> str:
         if place >= len(self.ids):
@@ -112,6 +125,7 @@ class Ranking:
 
     def as_data(self, count: int = 0) -> Row:
         about = {"by": self.options.by, "covered": self.covered, "too_rare": self.too_rare, "verdicts": self.verdicts}
+        about |= {"encoder": self.encoder} if self.encoder else {}
         return {"from": self.eras[0], "to": self.eras[1], **about, "notes": self.notes, "words": self.rows(count)}
 
     @property
@@ -138,7 +152,8 @@ class Ranking:
 def rank(shelf: Shelf, options: RankingOptions, watch: Sequence[str]) -> Ranking:
     for value, choices in ((options.by, SCORES), (options.show, LISTS), (options.verdict or "moved", VERDICTS)):
         if value not in choices:
-            raise UsageError(f"A ranking has no '{value}'; {suggestion(value, choices)}")
+            fix = "it needs --encoder." if value in OPINIONS else suggestion(value, choices)
+            raise UsageError(f"A ranking has no '{value}'; {fix}")
     if options.by == "excess" and (options.least or not shelf.recipe.controls):
         options = replace(options, by="drift")
     figures, vocabulary = figures_of(shelf, options.start, options.end), shelf.get(Vocabulary)

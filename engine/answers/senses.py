@@ -72,6 +72,7 @@ class Senses:
     turn: Turn | None  # None where there is one sense, or one moment
     senses: list[Sense]
     _reader: "_Reader" = field(compare=False, repr=False)
+    encoder: dict[str, str] | None = None  # its name and revision, if the uses' vectors are not the study's own
     held: Held | None = None  # these two answer objections, when they are raised
     left_out: LeftOut | None = None
 

@@ -11,7 +11,6 @@ from ..measures.grouping import settled_centres
 from ..progress import Tick, no_tick
 from ..stages.senses import Sample
 from ..stages.shelf import Shelf
-from ..stages.use_model import UseModel
 from ..stages.uses import Spot, Uses, uses_of
 from .choices import Choices, Examples, OwnSense
 from .quoting import Bookmark, bookmark, find_again
@@ -51,7 +50,7 @@ class Sorting:
     def _learn(self, owners: Owners, tags: Mapping[Spot, str]) -> Owners:
         """Each tag draws the nearest of its sense's centres to it. A sense that has none gets one."""
         uses, counts = uses_of(self._shelf, list(tags)), Counter(tags.values())
-        vectors = self._shelf.get(UseModel).vectors(self._shelf, uses)
+        vectors = self.sample.vectors_of(uses)
         has_enough = sum(count >= FEW_TAGS for count in counts.values()) > 1
         kept = [at for at, owner in enumerate(owners) if owner or not has_enough]
         owners = [owners[at] for at in kept]
@@ -126,11 +125,11 @@ class Sorting:
 
     def sort(self, uses: Uses, tick: Tick = no_tick) -> tuple[np.ndarray, np.ndarray]:
         """Each use's sense, and its margin: how much nearer it is to that sense than to any other."""
-        model, found = self._shelf.get(UseModel), []
+        found = []
         for start in range(0, max(uses.size, 1), _BATCH):
             tick()
             some = uses.take(slice(start, start + _BATCH))
-            found.append(self._sorted(some, model.vectors(self._shelf, some)))
+            found.append(self._sorted(some, self.sample.vectors_of(some)))
         senses, margins = zip(*found, strict=True)
         return np.concatenate(senses), np.concatenate(margins)
 
@@ -177,4 +176,4 @@ def _claimed(
 def _vectors(shelf: Shelf, sample: Sample, marks: list[Bookmark]) -> np.ndarray:
     """Of those whose text the study still has."""
     spots = [spot for mark in marks if (spot := find_again(shelf, sample.hits, mark))]
-    return shelf.get(UseModel).vectors(shelf, uses_of(shelf, spots))
+    return sample.vectors_of(uses_of(shelf, spots))

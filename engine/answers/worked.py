@@ -9,7 +9,7 @@ import numpy as np
 from ...errors import SemdriftError
 from ..stages.senses import Sample, sample_of
 from ..stages.shelf import Shelf
-from ..stages.use_model import UseModel
+from ..stages.use_model import UseVectors
 from ..stages.uses import Hits, Spot, uses_of
 from .choices import Choices
 from .query import Query, counts_of, hits_of
@@ -22,8 +22,9 @@ from .tagged import Tagged
 class Found:
     """What the user's choices do not change."""
 
-    def __init__(self, shelf: Shelf, query: Query) -> None:
-        self.shelf, self.query = shelf, query
+    def __init__(self, shelf: Shelf, query: Query, source: UseVectors | None) -> None:
+        """With no `source`, the study's own model gives the uses' vectors."""
+        self.shelf, self.query, self.source = shelf, query, source
 
     @cached_property
     def hits(self) -> Hits:
@@ -41,7 +42,7 @@ class Found:
 
     @cached_property
     def sample(self) -> Sample:
-        return sample_of(self.shelf, self.query.text, self.hits)
+        return sample_of(self.shelf, self.query.text, self.hits, self.source)
 
 
 class Worked:
@@ -108,7 +109,7 @@ class Worked:
         proposed = self.sorting.proposed
         cosines = self.sample.vectors @ proposed.T
         groups = cosines.argmax(axis=1)
-        seen = (self._shelf.get(UseModel).vectors(self._shelf, done) @ proposed.T).argmax(axis=1)
+        seen = (self.sample.vectors_of(done) @ proposed.T).argmax(axis=1)
         counts = np.bincount(seen, minlength=len(proposed))
         for group in np.argsort(counts, kind="stable"):
             if counts[group] < FEW_TAGS and (is_open & (groups == group)).any():

@@ -6,7 +6,6 @@ from .alignment import normalised
 
 USES_A_GROUP, MOST_GROUPS = 20, 8
 FEWEST_USES = 5
-ALIKE, MUCH_ALIKE = 0.35, 0.6  # cosines; the second is for the last two groups
 
 _ROUNDS = 12
 _PULL = 8  # examples
@@ -37,9 +36,12 @@ def likeness(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return sums @ sums.T / np.outer(lengths, lengths)
 
 
-def group_centres(vectors: np.ndarray, random: "np.random.Generator", wanted: int | None = None) -> np.ndarray:
+def group_centres(
+    vectors: np.ndarray, random: "np.random.Generator", wanted: int | None = None, *, limits: tuple[float, float]
+) -> np.ndarray:
     """[group, dimension]. k-means, and then the closest two are merged while they are alike or one is tiny.
 
+    `limits` are the cosines above which groups are alike: while there are several, and for the last two.
     With a `wanted` number, merging stops there instead.
     """
     count = max(int(np.clip(len(vectors) // USES_A_GROUP, 2, MOST_GROUPS)), wanted or 0)
@@ -52,7 +54,7 @@ def group_centres(vectors: np.ndarray, random: "np.random.Generator", wanted: in
         if sizes.min() < FEWEST_USES:
             lost = int(sizes.argmin())
             kept = int(alike[lost].argmax())
-        elif wanted or alike.max() > (ALIKE if len(sizes) > 2 else MUCH_ALIKE):
+        elif wanted or alike.max() > limits[0 if len(sizes) > 2 else 1]:
             kept, lost = np.unravel_index(alike.argmax(), alike.shape)
         else:
             break

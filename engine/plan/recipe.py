@@ -19,7 +19,9 @@ class Recipe:
         True, "Leave out markup, URLs and Project Gutenberg's licence.", stage="documents", before=False
     )
 
-    language: str = setting("", "The text's language, as in `de`, for its rules of case and its lemmas.", stage="text")
+    language: str = setting(
+        "", "The text's language, as in `de`, for its rules of case and its lemmas.", stage="text", before=""
+    )
     lemmas: bool = setting(False, "Study dictionary forms. Passages stay as written.", stage="text")
     tokens: str = setting(
         "words", "`given` takes what stands between spaces as it is, case too.", stage="text", of=("words", "given")

@@ -2,6 +2,7 @@
 
 from .dealt import Dealt
 from .documents import Documents
+from .encoded import Encoded
 from .habits import Habits
 from .imported import Imported
 from .index import Index
@@ -34,4 +35,5 @@ TABLES: list[type[Table]] = [
     Habits,
     Pair,
     Timeline,
+    Encoded,
 ]

@@ -13,12 +13,11 @@ from ..measures.turning import Split, Testimony, best_split, testimony
 from ..randomness import random_for
 from .documents import Documents
 from .shelf import Shelf
-from .use_model import UseModel
+from .use_model import UseModel, UseVectors
 from .uses import Hits, Uses, clock_of, company_of, spread_over_time
 from .vocabulary import Vocabulary
 
 FEWEST_USES = 20
-MOST_READ = 2000  # of a word's uses; with more, they are sampled evenly in each year
 
 _MOST_GROUPED = 600
 _MARKING = 8  # words on each side that can mark a sense
@@ -40,8 +39,14 @@ class Sample:
     stands_for: np.ndarray  # how many of all the uses
     moments: np.ndarray
     units: np.ndarray
+    source: UseVectors
     _shelf: Shelf
     _centres: dict[int | None, np.ndarray] = field(default_factory=dict)
+
+    @property
+    def read(self) -> Hits:
+        in_eras = [self.uses.take(self.uses.eras == era) for era in range(len(self.hits.positions))]
+        return Hits([own.positions.astype(np.uint32) for own in in_eras], [own.lengths for own in in_eras])
 
     @cached_property
     def company(self) -> Company:
@@ -49,7 +54,7 @@ class Sample:
 
     @cached_property
     def vectors(self) -> np.ndarray:
-        return self._shelf.get(UseModel).vectors(self._shelf, self.uses, self.company)
+        return self.source.vectors(self._shelf, self.uses, self.company)
 
     @cached_property
     def grouped(self) -> np.ndarray:
@@ -60,7 +65,11 @@ class Sample:
     def grouped_vectors(self) -> np.ndarray:
         if len(self.grouped) == self.uses.size:
             return self.vectors
-        return self._shelf.get(UseModel).vectors(self._shelf, self.uses.take(self.grouped))
+        return self.vectors_of(self.uses.take(self.grouped))
+
+    def vectors_of(self, uses: Uses) -> np.ndarray:
+        """Of any of the word's uses."""
+        return self.source.vectors(self._shelf, uses)
 
     @cached_property
     def moments_used(self) -> np.ndarray:
@@ -69,7 +78,8 @@ class Sample:
 
     def centres(self, wanted: int | None = None) -> np.ndarray:
         if wanted not in self._centres:
-            self._centres[wanted] = group_centres(self.grouped_vectors, random_for(*self.seed, "groups"), wanted)
+            random = random_for(*self.seed, "groups")
+            self._centres[wanted] = group_centres(self.grouped_vectors, random, wanted, limits=self.source.alike)
         return self._centres[wanted]
 
     def testimony(self, senses: np.ndarray) -> Testimony:
@@ -79,8 +89,9 @@ class Sample:
         return best_split(self.testimony(senses), random_for(*self.seed, "turn"))
 
 
-def sample_of(shelf: Shelf, word: str, hits: Hits) -> Sample:
-    uses, stands_for = spread_over_time(shelf, hits, MOST_READ)
+def sample_of(shelf: Shelf, word: str, hits: Hits, source: UseVectors | None = None) -> Sample:
+    source = source or shelf.get(UseModel)
+    uses, stands_for = spread_over_time(shelf, hits, source.most_read)
     return Sample(
         seed=(shelf.recipe.seed, word),
         hits=hits,
@@ -88,6 +99,7 @@ def sample_of(shelf: Shelf, word: str, hits: Hits) -> Sample:
         stands_for=stands_for,
         moments=clock_of(shelf).moments[uses.documents],
         units=shelf.get(Documents).units[uses.documents],
+        source=source,
         _shelf=shelf,
     )
 

@@ -21,6 +21,8 @@ from ..progress import Tick, no_tick
 
 Part = tuple[int, ...]  # which one of a table: (era,), (first era, second era), or () where a study has only one
 
+Write = Callable[[StageWriter, "Shelf", Part], None]
+
 Reader = TypeVar("Reader", bound="Table")
 Derived = TypeVar("Derived")
 
@@ -175,8 +177,11 @@ class Shelf:
             self._opened[work_out, *arguments] = work_out(self, *arguments)
         return self._opened[work_out, *arguments]
 
-    def prepare(self, table: type[Table], *part: int, tick: Tick = no_tick) -> None:
-        """Make it now if it is missing: in the cache, or where that is read-only, in a temporary folder."""
+    def prepare(self, table: type[Table], *part: int, tick: Tick = no_tick, write: Write | None = None) -> None:
+        """Make it now if it is missing: in the cache, or where that is read-only, in a temporary folder.
+
+        `write` stands in for the table's own, where the contents are the caller's.
+        """
         if self.has(table, *part):
             return
         if reason := self.why_not(table):
@@ -190,16 +195,18 @@ class Shelf:
                 return
             if os.access(self.store.folder, os.W_OK):
                 with workbench() as bench:
-                    self.make(table, part, bench, tick)
+                    self.store.adopt(self.key(table, *part), self.drafted(table, part, bench, tick, write))
             else:
                 atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="semdrift-"), ignore_errors=True)
-                self.hold(table, part, self.drafted(table, part, Path(folder), tick))
+                self.hold(table, part, self.drafted(table, part, Path(folder), tick, write))
 
     def make(self, table: type[Table], part: Part, workbench: Path, tick: Tick = no_tick) -> None:
         self.store.adopt(self.key(table, *part), self.drafted(table, part, workbench, tick))
 
-    def drafted(self, table: type[Table], part: Part, workbench: Path, tick: Tick = no_tick) -> Stage:
-        table.write(out := StageWriter(workbench), self.afresh(tick), part)
+    def drafted(
+        self, table: type[Table], part: Part, workbench: Path, tick: Tick = no_tick, write: Write | None = None
+    ) -> Stage:
+        (write or table.write)(out := StageWriter(workbench), self.afresh(tick), part)
         return out.seal()
 
     def hold(self, table: type[Table], part: Part, stage: Stage) -> None:

@@ -9,9 +9,9 @@ from ..measures.noise import ALPHA
 from ..measures.permutation import benjamini_hochberg
 from ..measures.turning import strength
 from ..workers import in_processes, usable_cores
-from .senses import FEWEST_USES, MOST_READ, marking_words, sample_of
+from .senses import FEWEST_USES, marking_words, sample_of
 from .shelf import Part, Shelf, Table
-from .use_model import UseModel
+from .use_model import MOST_READ, UseModel
 from .uses import Hits, positions_of
 from .vocabulary import Vocabulary
 

@@ -1,6 +1,7 @@
 """What turns any use of any word into a vector, from which the drift of the whole language has been taken out."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -26,13 +27,25 @@ from .shelf import Part, Shelf, Step, Table
 from .uses import Uses, clock_of, company_of, uses_at
 from .vocabulary import Vocabulary
 
+MOST_READ = 2000  # of a word's uses; with more, they are sampled evenly in each year
+
 _DRAWN = 60_000  # uses that the model is fitted on
 _BATCH = 4096
 _PENALTY = 1
 
 
+class UseVectors(Protocol):
+    """A source of a vector for each use."""
+
+    most_read: int  # of one word's uses
+    alike: tuple[float, float]  # cosines above which groups are merged; the second is for the last two
+
+    def vectors(self, shelf: Shelf, uses: Uses, company: Company | None = None) -> np.ndarray: ...
+
+
 class UseModel(Table):
     name, version, step = "uses", 2, Step.ALIGNING
+    most_read, alike = MOST_READ, (0.35, 0.6)
 
     def vectors(self, shelf: Shelf, uses: Uses, company: Company | None = None) -> np.ndarray:
         """At unit length. The uses' `company` may be passed if it is at hand."""
@@ -79,9 +92,14 @@ class UseModel(Table):
         out["means"] = means = both.mean(axis=1, keepdims=True)
         out["evening"] = evening = np.stack([evening_out(half) for half in both])
         found = use_vectors(both, means, evening)
-        heights, moments = _bumps_by_moment(shelf), clock_of(shelf).moments[uses.documents]
-        general = heights @ drift_within_words(found, words, heights[moments])
-        out["general"] = general + (found - general[moments]).mean(axis=0)  # for each moment, what every use has
+        out["general"] = general_drift_of(shelf, found, words, uses)
+
+
+def general_drift_of(shelf: Shelf, vectors: np.ndarray, words: np.ndarray, uses: Uses) -> np.ndarray:
+    """For each moment, what every use has."""
+    heights, moments = _bumps_by_moment(shelf), clock_of(shelf).moments[uses.documents]
+    general = heights @ drift_within_words(vectors, words, heights[moments])
+    return general + (vectors - general[moments]).mean(axis=0)
 
 
 def _features(company: Company, vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:

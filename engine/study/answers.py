@@ -1,9 +1,10 @@
 """A study's answers as plain data, which is all that the explorer, the commands and the report draw from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields, replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from ..answers.objections import held_fixed, without_each_unit
 from ..answers.passages import Concordance, Selection
 from ..answers.query import hits_of, parse_query
 from ..answers.quoting import Passage
-from ..answers.ranking import Ranking, RankingOptions, rank
+from ..answers.ranking import OPINIONS, Ranking, RankingOptions, rank
 from ..answers.senses import Senses
 from ..answers.tag_report import TagReport, tag_report
 from ..answers.terms import Terms, terms_of
@@ -44,6 +45,9 @@ from .naming import checked_groups
 from .notebook import Notebook
 from .word_files import WordFiles
 
+if TYPE_CHECKING:
+    from ..answers.encoding import EncodedUses
+
 EraName = str | int | None  # None is the first era for a start, and the last for an end
 
 _REMEMBERED = 16  # words whose senses are at hand
@@ -61,12 +65,36 @@ def era_pair(names: list[str], start: EraName = None, end: EraName = None) -> tu
 class Answers:
     """Words and eras are taken as a user types them."""
 
-    def __init__(self, shelf: Shelf, notebook: Notebook, files: WordFiles) -> None:
+    def __init__(self, shelf: Shelf, notebook: Notebook, files: WordFiles, source: "EncodedUses | None" = None) -> None:
+        """With a `source`, senses come from that encoder, and rankings have its second opinion."""
+        self.source = source
+        self._with_encoders: dict[str, Answers] = {}
         self._shelf, self._notebook, self._files = shelf, notebook, files
         self._recent: dict[tuple[str, int | None], Worked] = {}
         self._parsed = lru_cache(_REMEMBERED)(partial(parse_query, shelf))
         self.has_counts, self.has_text = shelf.has_counts, shelf.has_text
         self.has_control = bool(shelf.recipe.controls)
+
+    def with_encoder(self, name: str, monitor: Monitor) -> "Answers":
+        """The model is downloaded if it must be, after the monitor has been told its size."""
+        from ..answers.encoding import EncodedUses
+        from ..encoders.fetching import fetch_model
+
+        if reason := self._shelf.why_not(Text):
+            raise SemdriftError(f"An encoder has nothing to read: {reason}.")
+        if name not in self._with_encoders:
+            source = EncodedUses(self._shelf, fetch_model(name, monitor))
+            self._with_encoders[name] = Answers(self._shelf, self._notebook, self._files, source)
+        return self._with_encoders[name]
+
+    @property
+    def last_encoder(self) -> str:
+        return next(reversed(self._with_encoders), "")
+
+    @contextmanager
+    def watched_by(self, monitor: Monitor) -> Iterator[None]:
+        with self.source.watched_by(monitor) if self.source else nullcontext():
+            yield
 
     @property
     def landmarks(self) -> int:
@@ -105,10 +133,21 @@ class Answers:
         asked = RankingOptions(*self.prepare_ranking(start, end), **options)
         return rank(self._shelf, asked, self._notebook.watched() if asked.show == "watch" else ())
 
+    def second_opinion(
+        self, start: EraName, end: EraName, count: int, *, by: str = "excess", **options: Any
+    ) -> Ranking:
+        """The ranking's first words with the encoder's scores, by which `by` may order them. With none, the ranking."""
+        if not self.source:
+            return self.ranking(start, end, by=by, **options)
+        from ..answers.opinion import with_opinion
+
+        ranking = self.ranking(start, end, by="excess" if by in OPINIONS else by, **options)
+        return with_opinion(self._shelf, ranking, self.source, count, by)
+
     @property
     def has_senses(self) -> bool:
         """They come with a build. An older study must first train one more model, once."""
-        return self._shelf.has(UseModel)
+        return bool(self.source) or self._shelf.has(UseModel)
 
     def prepare_senses(self, monitor: Monitor) -> None:
         if self.has_text and not self.has_senses:
@@ -125,7 +164,7 @@ class Answers:
         worked = recent.get((parsed.text, groups))
         if not worked or worked.choices != choices:
             found = next((own.found for own in recent.values() if own.found.query == parsed), None)
-            worked = Worked(found or Found(self._shelf, parsed), choices)
+            worked = Worked(found or Found(self._shelf, parsed, self.source), choices)
             self._recent = dict(list(recent.items())[-_REMEMBERED:]) | {(parsed.text, groups): worked}
         return worked
 
@@ -139,7 +178,8 @@ class Answers:
         """The senses, and whether their turn survives leaving out each unit, and holding the attribute `by` fixed."""
         found = self.senses(query, groups)
         held = held_fixed(self._shelf, found.sorting, by) if by else None
-        return replace(found, held=held, left_out=without_each_unit(self._shelf, found.sorting))
+        encoder = self.source and {"name": self.source.model.name, "revision": self.source.model.revision}
+        return replace(found, encoder=encoder, held=held, left_out=without_each_unit(self._shelf, found.sorting))
 
     def check_filter(self, where: Sequence[str]) -> None:
         """Raises if it names no column or value of the study."""
@@ -207,7 +247,10 @@ class Answers:
         is_folded: bool = False,
         tick: Tick = no_tick,
     ) -> dict[str, Concordance]:
-        """Of one era, or of each. Only a `sense` makes it wait for senses that the study does not have yet."""
+        """Of one era, or of each. Only a `sense` makes it wait for senses that the study does not have yet.
+
+        With an encoder, they hold only the uses that it has read.
+        """
         shelf, worked = self._shelf, self.worked(query)
         selection = Selection(
             order=order,
@@ -216,7 +259,7 @@ class Answers:
             where=as_list(where),
             is_folded=is_folded,
         )
-        hits, tags = worked.hits, worked.tagged.settled
+        hits, tags = worked.sample.read if self.source else worked.hits, worked.tagged.settled
         sorting = worked.sorting if self.has_senses and not worked.why_no_senses else None
         return {
             shelf.names[own]: Concordance(shelf, hits, own, selection, sorting=sorting, tags=tags, tick=tick)

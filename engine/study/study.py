@@ -1,6 +1,8 @@
 """The one way to read a built study, for the explorer, the commands, the report and the Python API."""
 
+import sys
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import partial
 from numbers import Integral
 from pathlib import Path
@@ -14,6 +16,7 @@ from ..answers.counterparts import Counterpart
 from ..answers.lookup import Match, require, spelled
 from ..answers.plain import columns_of, data_frame, plain
 from ..answers.quoting import Passage
+from ..answers.ranking import Opinion
 from ..answers.search import search
 from ..answers.signtest import SignTest, run_sign_test
 from ..answers.tag_report import SampleShare
@@ -24,6 +27,7 @@ from ..plan.eras import find_era
 from ..plan.manifest import Manifest
 from ..plan.settings import as_list
 from ..plan.shifts import Shift, read_shifts, shifts_from_tables
+from ..progress import Monitor
 from ..stages.shelf import Shelf
 from .answers import Answers, EraName, era_pair
 from .naming import Naming
@@ -54,12 +58,23 @@ class Study:
     def __repr__(self) -> str:
         return f"<Study {self.name}: {', '.join(self.eras)}>"
 
+    def with_encoder(self, name: str | Path | None, monitor: Monitor | None = None) -> "Study":
+        """The same study, with its senses and a second opinion from this pretrained model; with None, itself."""
+        if not name:
+            return self
+        other = copy(self)
+        other.answers = self.answers.with_encoder(str(name), monitor or Monitor(note=partial(print, file=sys.stderr)))
+        return other
+
     def search(self, text: str, limit: int = 20) -> list[Match]:
         return search(self._shelf, str(text), _count("limit", limit))
 
-    def ranking(self, start: EraName = None, end: EraName = None, *, top: int = 0, **options: Any) -> "DataFrame":
+    def ranking(
+        self, start: EraName = None, end: EraName = None, *, top: int = 0, encoder: str | None = None, **options: Any
+    ) -> "DataFrame":
         self.answers.prepare_flags()
-        return data_frame(self.answers.ranking(start, end, **options).rows(_count("top", top)), change_columns())
+        ranking = self.with_encoder(encoder).answers.second_opinion(start, end, _count("top", top), **options)
+        return data_frame(ranking.rows(top), change_columns() + (list(Opinion._fields) if ranking.encoder else []))
 
     def neighbours(self, word: str, era: EraName = None) -> "DataFrame":
         eras = self.eras if era is None else [self.eras[find_era(era, self.eras)]]
@@ -92,9 +107,11 @@ class Study:
         """What this era's word is called in the others."""
         return data_frame(plain(self.answers.counterparts(word, era)), columns_of(Counterpart))
 
-    def senses(self, word: str, groups: int | None = None, *, by: str | None = None) -> "DataFrame":
+    def senses(
+        self, word: str, groups: int | None = None, *, by: str | None = None, encoder: str | None = None
+    ) -> "DataFrame":
         """A row for each sense. Its `attrs` hold the summary, the turn, and what objections leave of it."""
-        found = self.answers.defended(word, groups, by)
+        found = self.with_encoder(encoder).answers.defended(word, groups, by)
         frame = data_frame(rows := found.rows(), list(rows[0]))
         frame.attrs |= {key: plain(getattr(found, key)) for key in ("summary", "turn", "held", "left_out")}
         return frame

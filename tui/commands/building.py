@@ -26,6 +26,12 @@ jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), help="Jobs at once; by default, what the cores and memory allow."
 )
 
+encoder_option = click.option(
+    "--encoder",
+    metavar="MODEL",
+    help="Read the uses with this pretrained transformer: a Hugging Face name or a folder.",
+)
+
 force_option = click.option("--force", is_flag=True, help="Take the name even if another corpus's study has it.")
 
 _SECONDS_TO_STOP = 1.5
@@ -65,6 +71,18 @@ def plan_options(settings: tuple[str, ...], corpus_path: str | None, **given: An
         for key, value in (given | {"source": corpus_path, "settings": changes, "corpus": corpus}).items()
         if value
     }
+
+
+@contextmanager
+def encoding(study: "Study", encoder: str | None) -> Iterator["Study"]:
+    """The study with that encoder, whose work within the block shows its progress; with none, the study itself."""
+    if not encoder:
+        yield study
+        return
+    with monitored() as monitor:
+        other = study.with_encoder(encoder, monitor)
+        with other.answers.watched_by(monitor):
+            yield other
 
 
 def prepared(study: "Study", *, flags: bool = False, senses: bool = False, timeline: bool = False) -> "Study":

@@ -6,7 +6,7 @@ import click
 from ..publish.choices import Choices
 from ..publish.exports import FIGURES, export
 from ..publish.tables import TABLES
-from .building import prepared
+from .building import encoder_option, encoding, prepared
 from .output import open_study, pair_options, say, study_argument
 
 
@@ -21,9 +21,10 @@ from .output import open_study, pair_options, say, study_argument
 @click.option("--passages", type=click.IntRange(0), metavar="N", help="Uses to quote an era; in a table, 0 gives all.")
 @click.option("--top", type=click.IntRange(0), default=0, metavar="N", help="Only the first N words of a list.")
 @click.option("--era", help="The era whose vectors or passages to write; by default all.")
+@encoder_option
 @click.option("--with-text", is_flag=True, help="Put the corpus's text in a .semdrift file.")
 @click.option("--force", is_flag=True, help="Overwrite an existing file.")
-def command(name: str, path: Path, **choices: Any) -> None:
+def command(name: str, path: Path, encoder: str | None, **choices: Any) -> None:
     """Write a report, a table, a figure, vectors or the whole study. PATH's ending says which.
 
     \b
@@ -43,5 +44,7 @@ def command(name: str, path: Path, **choices: Any) -> None:
     wanted, is_report = Choices(**choices), path.suffix.lower() in (".html", ".md")
     needs_senses = is_report or wanted.table in ("senses", "shares", "sample") or bool(wanted.by)
     study = prepared(open_study(name), flags=True, senses=needs_senses, timeline=wanted.table == "timeline")
-    for message in export(study, path, wanted):
+    with encoding(study, encoder) as study:
+        messages = export(study, path, wanted)
+    for message in messages:
         say(message)

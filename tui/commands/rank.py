@@ -2,17 +2,19 @@ from typing import Any
 
 import click
 
-from ...engine.answers.ranking import MEASURES
+from ...engine.answers.ranking import MEASURES, OPINIONS
 from ...engine.measures.noise import VERDICTS
 from ..grids.words import ranking_grid
-from .building import prepared
+from .building import encoder_option, encoding, prepared
 from .output import emit, format_option, hide_option, open_study, pair_options, study_argument
 
 
 @click.command("rank")
 @study_argument
 @pair_options
-@click.option("--by", type=click.Choice(MEASURES), default="excess", help="Excess is drift less its noise floor.")
+@click.option(
+    "--by", type=click.Choice(MEASURES + OPINIONS), default="excess", help="Excess is drift less its noise floor."
+)
 @click.option("--least", is_flag=True, help="The lowest drift first.")
 @click.option("--top", type=click.IntRange(0), default=20, help="Words to list; 0 lists all.")
 @click.option("--arrived", "show", flag_value="arrived", help="List the words that only the later era has.")
@@ -22,17 +24,22 @@ from .output import emit, format_option, hide_option, open_study, pair_options, 
 @click.option("--min-count", type=click.IntRange(0), help="Only words with this many uses in both eras.")
 @click.option("--containing", metavar="TEXT", help="Only words that hold this text.")
 @hide_option
+@encoder_option
 @format_option
-def command(name: str, start: str | None, end: str | None, top: int, form: str, **options: Any) -> None:
+def command(
+    name: str, start: str | None, end: str | None, top: int, encoder: str | None, form: str, **options: Any
+) -> None:
     """Rank words by how far they moved between two eras.
+
+    With --encoder, the --top words get a second opinion, and --by may be contextual or combined.
 
     \b
     Examples:
       semdrift-tui rank demo --verdict moved
       semdrift-tui rank demo --from 1900-1945 --by second_order --top 0 --format csv
     """
-    study = prepared(open_study(name), flags=True)
-    ranking = study.answers.ranking(start, end, **{key: value for key, value in options.items() if value})
+    with encoding(prepared(open_study(name), flags=True), encoder) as study:
+        ranking = study.answers.second_opinion(start, end, top, **{key: own for key, own in options.items() if own})
     emit(
         form,
         lambda: {"study": study.name} | ranking.as_data(top),

@@ -8,7 +8,7 @@ from ...engine.answers.sorting import MOST_GROUPS
 from ..formats import lines_of
 from ..grids.passages import quoted
 from ..grids.senses import breakdown_grid, objections, senses_grid, turn_line
-from .building import prepared
+from .building import encoder_option, encoding, prepared
 from .output import emit, format_option, open_study, study_argument
 
 
@@ -17,8 +17,9 @@ from .output import emit, format_option, open_study, study_argument
 @click.argument("query")
 @click.option("--groups", type=click.IntRange(1, MOST_GROUPS), help="Sort the uses into this many groups.")
 @click.option("--by", metavar="COLUMN", help="Break it down by this attribute, and test the turn with that held fixed.")
+@encoder_option
 @format_option
-def command(name: str, query: str, groups: int | None, by: str | None, form: str) -> None:
+def command(name: str, query: str, groups: int | None, by: str | None, encoder: str | None, form: str) -> None:
     """Show the senses of a word or a query, their shares over time, and when they turned.
 
     \b
@@ -27,8 +28,8 @@ def command(name: str, query: str, groups: int | None, by: str | None, form: str
       semdrift-tui senses demo intelligence --by party
       semdrift-tui senses demo intelligence --groups 3 --format json
     """
-    study = prepared(open_study(name), senses=True)
-    found = study.answers.defended(query, groups, by)
+    with encoding(prepared(open_study(name), senses=not encoder), encoder) as study:
+        found = study.answers.defended(query, groups, by)
     emit(
         form,
         lambda: {"study": study.name} | plain(found),

@@ -10,7 +10,7 @@ from ...errors import SemdriftError, UsageError
 from ..formats import as_csv, lines_of, write_text
 from ..grids.tags import tag_report_parts
 from ..publish.exports import check_target
-from .building import prepared
+from .building import encoder_option, encoding, prepared
 from .output import emit, format_option, open_study, say, study_argument
 
 _path_argument = click.argument("path", type=click.Path(path_type=Path))
@@ -32,11 +32,12 @@ def command() -> None:
 @command.command()
 @study_argument
 @click.argument("query")
+@encoder_option
 @format_option
-def show(name: str, query: str, form: str) -> None:
+def show(name: str, query: str, encoder: str | None, form: str) -> None:
     """Give each sense's share in the random sample, and how far taggers and machine agree."""
-    study = prepared(open_study(name), senses=True)
-    report = study.answers.tag_report(query)
+    with encoding(prepared(open_study(name), senses=not encoder), encoder) as study:
+        report = study.answers.tag_report(query)
     parts = tag_report_parts(report, "Use `semdrift-tui tags sample`")
     emit(
         form,

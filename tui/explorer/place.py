@@ -7,6 +7,7 @@ from textual.message import Message
 
 from ...engine.answers.passages import Concordance
 from ...engine.answers.signtest import ShiftResult
+from ...engine.study.answers import Answers
 
 _REMEMBERED = 200  # steps
 
@@ -19,6 +20,7 @@ class Place:
     word: str = ""  # or any query
     near: str = ""  # passages must hold this word too
     sense: int | None = None  # and be of this sense
+    encoded: Answers | None = None  # the word's senses are an encoder's
     shift: ShiftResult | None = None
     to_tag: tuple[Concordance, int] | None = None  # tagging goes through these passages, from this row
 
@@ -38,7 +40,9 @@ class History:
     def go(self, asked: Go) -> None:
         place = replace(self.place, **asked.changes)
         if place.word != self.place.word:
-            place = replace(place, near=asked.changes.get("near", ""), sense=asked.changes.get("sense"), to_tag=None)
+            place = replace(
+                place, near=asked.changes.get("near", ""), sense=asked.changes.get("sense"), to_tag=None, encoded=None
+            )
         if asked.is_step and place != self.place:
             self._past = [*self._past[-_REMEMBERED:], self.place]
             self._future = []

@@ -55,8 +55,12 @@ class SlowWork:
         self._owner.post_message(WorkProgressed(doing))
         self._worker = self._owner.run_worker(partial(self._see_through, job))
 
+    @property
+    def is_running(self) -> bool:
+        return bool(self._worker and not self._worker.is_finished)
+
     def cancel(self) -> None:
-        if self._worker and not self._worker.is_finished:
+        if self._worker and self.is_running:
             self._worker.cancel()
             self._owner.post_message(WorkEnded())
         self._worker = None

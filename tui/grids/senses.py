@@ -17,6 +17,7 @@ def interval(when: When | None) -> str:
 
 def turn_line(found: Senses) -> str:
     uses = f"{found.uses:,} uses" + (f", of which {found.read:,} were read" if found.read < found.uses else "")
+    uses += f", sorted by {found.encoder['name']}" if found.encoder else ""
     if not (found.turn and found.turn.is_clear):
         return f"{uses}."
     when = found.turn.when

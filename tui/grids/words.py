@@ -7,7 +7,7 @@ from ...engine.answers.change import Change
 from ...engine.answers.counterparts import Counterpart
 from ...engine.answers.frequency import Form, Frequency
 from ...engine.answers.plain import plain
-from ...engine.answers.ranking import Ranking
+from ...engine.answers.ranking import OPINIONS, Ranking
 from ...engine.answers.terms import Terms
 from ...engine.answers.word import Neighbour, WordInEra, WordView
 from ...engine.wording import chance, shown
@@ -44,14 +44,17 @@ def changes_grid(changes: Iterable[Change], terms: Terms, stories: Iterable[str]
 
 
 def ranking_grid(ranking: Ranking, top: int) -> Grid:
-    """With a column for the score that it is ordered by."""
+    """With a column for the score that it is ordered by, and those of a second opinion."""
     changes, by = list(ranking.top(top)), ranking.options.by
     grid = changes_grid(changes, ranking.terms, map(ranking.story, range(len(changes))))
-    if by in grid.header or by == "excess" or not changes:
-        return grid
-    scores = [shown(plain(change)[by]) for change in changes]
-    rows = [[row[0], score, *row[1:]] for row, score in zip(grid.rows, scores, strict=True)]
-    return Grid([grid.header[0], by.replace("_", "-"), *grid.header[1:]], rows)
+    names = [
+        name for name in dict.fromkeys([by, *(OPINIONS if ranking.encoder else ())]) if name not in ("excess", "drift")
+    ]
+    scores = [
+        [shown(plain(change)[name], "+.2f" if name in OPINIONS else ".3f") for name in names] for change in changes
+    ]
+    rows = [[row[0], *own, *row[1:]] for row, own in zip(grid.rows, scores, strict=True)]
+    return Grid([grid.header[0], *(name.replace("_", "-") for name in names), *grid.header[1:]], rows)
 
 
 def neighbours_grid(view: WordView, most: int = 10) -> Grid:

@@ -26,7 +26,7 @@ class Exported(NamedTuple):
 
 
 def _ranking(show: str, study: Study, choices: Choices) -> Exported:
-    ranking = study.answers.ranking(choices.start, choices.end, show=show)
+    ranking = study.answers.second_opinion(choices.start, choices.end, choices.top, show=show)
     return Exported(ranking.title, partial(ranking.rows, choices.top), partial(ranking_grid, ranking, choices.top))
 
 

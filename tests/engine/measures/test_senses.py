@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -44,10 +45,11 @@ def test_the_general_drift_is_found_within_words_and_not_in_which_words_an_age_f
 def test_groups_are_found_and_not_multiplied():
     random, true = np.random.default_rng(0), np.repeat(range(3), [200, 80, 30])
     vectors = normalised(np.eye(20)[true] + random.normal(0, 0.25, (310, 20))).astype(np.float32)
-    found = (vectors @ grouping.group_centres(vectors, random).T).argmax(axis=1)
+    centres = partial(grouping.group_centres, limits=(0.35, 0.6))
+    found = (vectors @ centres(vectors, random).T).argmax(axis=1)
     assert len(set(found)) == 3 and sum(np.bincount(found[true == group]).max() for group in range(3)) > 300
-    assert len(grouping.group_centres(vectors[:200], random)) == 1
-    assert len(grouping.group_centres(vectors, random, wanted=5)) == 5
+    assert len(centres(vectors[:200], random)) == 1
+    assert len(centres(vectors, random, wanted=5)) == 5
 
 
 @given(randoms)

@@ -9,6 +9,7 @@ from ....engine.answers.frequency import Frequency
 from ....engine.answers.plain import Row
 from ....engine.answers.word import WordView
 from ....engine.answers.worked import Worked
+from ....engine.study.answers import Answers
 from ....engine.study.study import Study
 from ..later import Later
 from ..place import Go, Place
@@ -17,7 +18,7 @@ from ..widgets.lines import Line, paragraph
 from ..work import SlowWork, WorkFailed, WorkProgressed
 from .spec import PaneSpec
 
-QUICK_USES = 400  # the senses or passages of a word with more are read in the background
+_QUICK_USES = 400  # the senses or passages of a word with more are read in the background
 _QUICK_COUNT = 50_000
 
 
@@ -54,8 +55,17 @@ class Pane(LineView, can_focus=True):
         return _view(self.study, self.place.word, self.place.start, self.place.end, self.study.answers.has_flags)
 
     @property
+    def sense_answers(self) -> Answers:
+        return self.place.encoded or self.study.answers
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether the word's senses and passages can be had within a key's time."""
+        return self.worked.found.at_most <= _QUICK_USES and not self.place.encoded
+
+    @property
     def worked(self) -> Worked:
-        return self.study.answers.worked(self.place.word)
+        return self.sense_answers.worked(self.place.word)
 
     @property
     def has_one_word(self) -> bool:

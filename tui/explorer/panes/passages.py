@@ -25,7 +25,7 @@ from ..widgets.era_window import EraWindow
 from ..widgets.lines import Line, abreast, highlighted, length, paragraph
 from ..widgets.listing import Steerable
 from ..widgets.quotes import in_full, lined_up
-from .pane import QUICK_USES, Pane
+from .pane import Pane
 from .spec import EVIDENCE, PaneSpec
 
 _NARROWEST, _LOWEST = 48, 3  # an era's block
@@ -110,13 +110,13 @@ class PassagesPane(Pane, Steerable):
         return self.worked.found.at_most <= _MOST_FOLDED if self._asked.is_folded is None else self._asked.is_folded
 
     def _job(self) -> tuple[object, Callable[[Tick], _Found]]:
-        word, selection, is_folded = self.place.word, self._selection, self._is_folded
+        word, selection, is_folded, answers = self.place.word, self._selection, self._is_folded, self.sense_answers
 
         def find(tick: Tick) -> _Found:
-            eras = list(self.study.answers.concordances(word, **selection, is_folded=is_folded, tick=tick).values())
+            eras = list(answers.concordances(word, **selection, is_folded=is_folded, tick=tick).values())
             return _Found(eras, cache(lambda era, row: eras[era].get(row)))
 
-        return (word, selection, is_folded, self._visits), find
+        return (word, selection, is_folded, answers, self._visits), find
 
     @property
     def found(self) -> _Found:
@@ -125,8 +125,7 @@ class PassagesPane(Pane, Steerable):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
             return [self.rule("Passages", "", width)]
-        is_quick = self.worked.found.at_most <= QUICK_USES
-        if not self._later.soon(*self._job(), is_quick=is_quick):
+        if not self._later.soon(*self._job(), is_quick=self.is_quick):
             return [self.rule(self._title(), ORDER_NAMES[self._asked.order], width), *paragraph("Reading…", width)]
         self._row = max(0, min(self._row, len(self.found.eras[self._era]) - 1))
         count = len(self.study.eras)
@@ -150,6 +149,7 @@ class PassagesPane(Pane, Steerable):
     def _title(self) -> str:
         place = self.place
         title = f"Passages: {place.word}" + (f" with {place.near}" if place.near else "")
+        title += " that the encoder read" if place.encoded else ""
         return ", ".join([title, *([f"sense {place.sense}"] if place.sense else []), *self._asked.where])
 
     def _heading(self, era: int, width: int) -> Line:
@@ -275,4 +275,4 @@ class PassagesPane(Pane, Steerable):
                 f"{uses:,} passages are over the {_MOST_SAVED:,} that can be saved from here; filter them, or use "
                 "`semdrift-tui passages --top 0`."
             )
-        return plain(self.study.answers.passages(self.place.word, 0, **self._selection))
+        return plain(self.sense_answers.passages(self.place.word, 0, **self._selection))

@@ -10,26 +10,34 @@ from textual.message import Message
 
 from ....engine.answers.flags import SET_ASIDE
 from ....engine.answers.plain import Row
-from ....engine.answers.ranking import LISTS, MEASURES
+from ....engine.answers.ranking import LISTS, MEASURES, Ranking
 from ....engine.measures.noise import VERDICTS
 from ....engine.progress import Monitor
+from ....engine.study.answers import Answers
 from ....engine.study.study import Study
 from ....errors import SemdriftError
 from ...text import fit
+from ..encoders import ask_for_encoder
 from ..messages import Ask
 from ..place import Place
 from ..widgets.lines import Line, paragraph
 from ..widgets.listing import Listing
 from .pane import Pane
 from .spec import Beside, Column, PaneSpec, Slot
-from .word_lists import WORD, RankedList, TurnList, WordList
+from .word_lists import WORD, OpinionList, RankedList, TurnList, WordList
 
 _TURN_LISTS = {"unranked": "Too rare to rank, but with a turn", "turns": "Words by the strength of their turn"}
+_SECOND_OPINION = 30  # words
 _LISTS = (*LISTS, *_TURN_LISTS)
 
 
 class Prepared(Message):
     pass
+
+
+@dataclass
+class OpinionGiven(Message):
+    ranking: Ranking
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,9 @@ class RankingsPane(Pane, Listing):
         Binding("right,l", "list(1)", "List", tooltip="Next list: ranked, watched, arrived, vanished, rare, turns"),
         Binding("left,h", "list(-1)", "Previous list", show=False),
         Binding("f", "filter", "Filter", tooltip="Filter by text, and by uses as in >100"),
+        Binding(
+            "E", "encoder", "Encoder", show=False, tooltip="A transformer's second opinion on this list's first words"
+        ),
         Binding("v", "verdict", "Verdict", show=False, tooltip="Filter by verdict"),
     ]
 
@@ -98,10 +109,12 @@ class RankingsPane(Pane, Listing):
         if (before.start, before.end) != (self.place.start, self.place.end):
             with suppress(SemdriftError):  # drawing will say it
                 self._ask_for()
-        elif self._asked.show == "watch":
+        elif self._asked.show == "watch" and not isinstance(self._list, OpinionList):
             self._list = None
 
     def _ask_for(self, **changes: Any) -> None:
+        if not self._is_preparing:
+            self.work.cancel()  # a second opinion on the list as it was
         self._asked = replace(self._asked, **changes)
         self._list = None
         self.cursor = 0
@@ -184,12 +197,33 @@ class RankingsPane(Pane, Listing):
             self.go(pane="senses" if self._asked.show in _TURN_LISTS else "word", word=self.shown.word(self.cursor))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._asked.show not in _TURN_LISTS or action not in ("by", "order", "verdict", "figures")
+        return self._asked.show not in _TURN_LISTS or action not in ("by", "order", "verdict", "figures", "encoder")
 
     def action_by(self) -> None:
         has_excess = self.study.answers.has_control and not self._asked.least
         choices = tuple(name for name in MEASURES if has_excess or name != "excess")
         self._ask_for(by=_after(self._asked.by if self._asked.by in choices else choices[0], choices))
+
+    def action_encoder(self) -> None:
+        place, asked = self.place, self._asked
+
+        def job(answers: Answers) -> OpinionGiven:
+            options = asked.options() | {"by": "combined"}
+            count = 0 if asked.show == "watch" else _SECOND_OPINION
+            return OpinionGiven(answers.second_opinion(place.start, place.end, count, **options))
+
+        if self._is_preparing:
+            raise SemdriftError("The text is being read just now; try again when that is done.")
+        if self.work.is_running or isinstance(self._list, OpinionList):
+            self._ask_for()
+        else:
+            ask_for_encoder(self, self.study, self.work, job)
+
+    def on_opinion_given(self, message: OpinionGiven) -> None:
+        self._list, self.cursor = OpinionList(message.ranking), 0
+        self.redraw()
+        if self.is_current:
+            self.action_move(0)
 
     def action_figures(self) -> None:
         self._asked, self._list = replace(self._asked, shows_figures=not self._asked.shows_figures), None

@@ -14,10 +14,12 @@ from ....engine.answers.senses import Sense, Senses
 from ....engine.answers.sorting import MOST_GROUPS
 from ....engine.dates import year_name
 from ....engine.progress import Monitor
+from ....engine.study.answers import Answers
 from ....engine.study.study import Study
 from ....engine.wording import chance, plural
 from ...grids.senses import breakdown_grid, interval, objections, sense_strip
 from ...text import cells, fit
+from ..encoders import ask_for_encoder
 from ..later import Later
 from ..messages import Ask, Say
 from ..overlays import Overlay
@@ -27,7 +29,7 @@ from ..widgets.listing import Steerable
 from ..widgets.menu import Choice, Menu
 from ..widgets.page import Page, page_content
 from ..widgets.quotes import in_full, lined_up
-from .pane import QUICK_USES, Pane
+from .pane import Pane
 from .spec import EVIDENCE, PaneSpec
 
 _TREND_ROLES = {"arrived": "good", "rose": "good", "fell": "bad", "faded": "bad", "steady": "faint"}
@@ -41,6 +43,12 @@ class SensesPrepared(Message):
 @dataclass
 class Defended(Message):
     found: Senses
+
+
+@dataclass
+class Encoded(Message):
+    word: str
+    answers: Answers
 
 
 class SensesPane(Pane, Steerable):
@@ -62,6 +70,9 @@ class SensesPane(Pane, Steerable):
         ),
         Binding("number_sign", "tag", "Tag", tooltip="Tag passages with senses, to teach the machine or to count"),
         Binding("b", "objections", "Objections", tooltip="Is the turn only the genre, or only one author?"),
+        Binding(
+            "E", "encoder", "Encoder", show=False, tooltip="Sort its uses with a pretrained transformer, or stop that"
+        ),
         Binding("enter", "choose", "Uses", show=False, tooltip="All the passages of this sense, era by era"),
         Binding("right,l", "passage(1)", "Next passage", show=False),
         Binding("left,h", "passage(-1)", "Previous passage", show=False),
@@ -87,7 +98,7 @@ class SensesPane(Pane, Steerable):
 
     @property
     def _is_ready(self) -> bool:
-        return bool(self.place.word) and self.study.answers.has_senses
+        return bool(self.place.word) and self.sense_answers.has_senses
 
     def place_changed(self, before: Place) -> None:
         if before.word != self.place.word:
@@ -111,7 +122,7 @@ class SensesPane(Pane, Steerable):
         if not self._is_ready:
             return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph(self._why_not(), width, "warning")]
         worked = self.worked
-        is_quick = worked.has_senses_at_hand or worked.found.at_most <= QUICK_USES
+        is_quick = worked.has_senses_at_hand or self.is_quick
         found = self._later.soon(worked, lambda _: worked.why_no_senses or worked.senses, is_quick=is_quick)
         if not isinstance(found, Senses):
             return [
@@ -135,6 +146,8 @@ class SensesPane(Pane, Steerable):
 
     def _aside(self) -> str:
         turn, uses = self.found.turn, plural(self.found.uses, "use")
+        if source := self.sense_answers.source:
+            uses = f"{source.model.name.rpartition('/')[2]} · {uses}"
         if not (turn and turn.is_clear):
             return uses
         within = f" ({interval(turn.when)})" if turn.when.year is not None else ""
@@ -223,11 +236,28 @@ class SensesPane(Pane, Steerable):
     def action_choose(self) -> None:
         self.go(pane="passages", sense=self.chosen.id, near="")
 
+    def action_encoder(self) -> None:
+        word = self.place.word
+
+        def job(answers: Answers) -> Encoded:
+            answers.senses(word)
+            return Encoded(word, answers)
+
+        if self.work.is_running or self.place.encoded:
+            self.work.cancel()
+            self.follow(encoded=None, sense=None)
+        else:
+            ask_for_encoder(self, self.study, self.work, job)
+
+    def on_encoded(self, message: Encoded) -> None:
+        if message.word == self.place.word:
+            self.follow(encoded=message.answers, sense=None)
+
     def action_tag(self) -> None:
         self.go(pane="tagging", to_tag=None)
 
     def action_objections(self) -> None:
-        answers, word = self.study.answers, self.place.word
+        answers, word = self.sense_answers, self.place.word
 
         def test(column: str | None) -> None:
             self.work.start("Testing the turn", lambda _: Defended(answers.defended(word, by=column)))
@@ -279,7 +309,7 @@ class SensesPane(Pane, Steerable):
         shown, before, sense = self.found, self.found.groups, self.chosen
         wanted = range(before + step, MOST_GROUPS + 1 if step > 0 else 0, step)[:4]
         groups = next(
-            (count for count in wanted if self.study.answers.worked(self.place.word, count).sorting.groups != before),
+            (count for count in wanted if self.sense_answers.worked(self.place.word, count).sorting.groups != before),
             None,
         )
         if groups is None:

@@ -27,7 +27,7 @@ from ..place import Place
 from ..widgets.lines import Line, paragraph
 from ..widgets.page import Page, page_content
 from ..widgets.quotes import in_full
-from .pane import QUICK_USES, Pane
+from .pane import Pane
 from .spec import EVIDENCE, PaneSpec
 
 _KEYED = 9  # senses
@@ -101,7 +101,7 @@ class TaggingPane(Pane):
 
     def draw(self, width: int, height: int) -> list[Line]:
         worked, title = self.worked, f"Tagging: {self.place.word}"
-        is_quick = worked.has_senses_at_hand or worked.found.at_most <= QUICK_USES
+        is_quick = worked.has_senses_at_hand or self.is_quick
         if self._later.soon(self._visits, lambda _: _entries(worked), is_quick=is_quick) is None:
             return [self.rule(title, "", width), *paragraph("Reading…", width)]
         lines = [self.rule(title, self._aside(), width), *self._legend(width)]
@@ -200,7 +200,7 @@ class TaggingPane(Pane):
 
     def action_results(self) -> None:
         word = self.place.word
-        self.work.start("Counting", lambda _: TagsCounted(self.study.answers.tag_report(word)))
+        self.work.start("Counting", lambda _: TagsCounted(self.sense_answers.tag_report(word)))
 
     def on_tags_counted(self, message: TagsCounted) -> None:
         content = page_content(tag_report_parts(message.report, "Press x while tagging"))

@@ -90,6 +90,24 @@ class RankedList:
         return max(0, min(30, width - (49 if width >= 58 else 35)))
 
 
+class OpinionList(RankedList):
+    """With an encoder's scores."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        super().__init__(ranking, has_control=False, shows_figures=False)
+
+    def heading(self, width: int) -> list[Line]:
+        return [[(f"  both encoder excess  neighbours{self.ranking.terms.link}neighbours", "faint")]]
+
+    def row(self, index: int, width: int) -> Line:
+        change = self.ranking[index]
+        scores = change.other_scores
+        both, theirs = (shown(scores[name], "+.1f") for name in ("combined", "contextual"))
+        figures = f"{both:>6}{theirs:>8}{shown(change.excess, '+.2f'):>7} "
+        flags = (*change.flags, "they disagree") if scores["disagrees"] else change.flags
+        return [(figures, ""), *_flagged(self.ranking.story(index), flags, width - len(figures))]
+
+
 def _flagged(story: str, flags: tuple[str, ...], width: int) -> Line:
     """The flags keep their room, and the story gives way."""
     note = f" ! {', '.join(flags)}" if flags else ""

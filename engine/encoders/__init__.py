@@ -1,0 +1,1 @@
+"""Pretrained transformers. Nothing here is imported until a user asks for one."""
