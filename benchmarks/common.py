@@ -82,5 +82,5 @@ def generate(folder: Path, eras: int, tokens: int, words: int) -> Path:
         (place := folder / f"era{era + 1}").mkdir(parents=True)
         for document in range(tokens // eras // 10_000):
             drawn = names[np.searchsorted(ladder, random.random((500, 20)))]
-            (place / f"d{document:x}x.txt").write_text("".join(" ".join(row) + ".\n" for row in drawn))
+            (place / f"d{document:x}x.txt").write_text("".join(" ".join(row) + ".\n" for row in drawn), "utf-8")
     return folder

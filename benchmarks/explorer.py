@@ -142,7 +142,7 @@ def large() -> Study:
         with tempfile.TemporaryDirectory() as folder:
             corpus = generate(Path(folder), eras=10, tokens=50_000_000, words=100_000)
             settings = {"epochs": 1, "runs": 2, "min_count": 2, "rank_min_count": 5, "neighbour_min_count": 40}
-            words = (corpus / "era1" / "d0x.txt").read_text().replace(".", "").split()
+            words = (corpus / "era1" / "d0x.txt").read_text("utf-8").replace(".", "").split()
             shifts = [
                 Shift(words[at], tuple(words[at + 1 : at + 4]), tuple(words[at + 4 : at + 7])) for at in range(20)
             ]

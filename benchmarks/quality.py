@@ -25,7 +25,7 @@ from semdrift_tui.engine.training import native
 
 
 def score(vectors: dict[str, np.ndarray], path: Path) -> float:
-    rows = [line.lower().split() for line in path.read_text().splitlines() if not line.startswith("#")]
+    rows = [line.lower().split() for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
     known = [(vectors[a] @ vectors[b], float(rating)) for a, b, rating in rows if a in vectors and b in vectors]
     return spearmanr(known).statistic
 

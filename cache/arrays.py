@@ -13,6 +13,7 @@ from xxhash import xxh3_64_hexdigest
 from ..errors import DamagedError, reading_stored
 
 BLOCK = 1 << 19
+SMALLEST_MAPPED = 1 << 19  # bytes; a smaller array is read whole
 _OPEN_FILES = 10_000
 _PARSING = threading.Lock()  # numpy parses a header with `ast`, which two threads can crash in Python 3.11 and 3.12
 
@@ -33,7 +34,11 @@ def _allow_open_files() -> None:
 
 
 class MappedArray:
-    """A .npy file, indexed by row. No row is handed out before the blocks that hold it match their checksums."""
+    """A .npy file, indexed by row. No row is handed out before the blocks that hold it match their checksums.
+
+    The file is mapped for as long as this object, or a slice from it, is referred to. Until then Windows lets nobody
+    move or delete it, so nothing that holds one may be part of a reference cycle.
+    """
 
     def __init__(self, path: Path, size: int, checksums: list[str]) -> None:
         _allow_open_files()
@@ -42,7 +47,9 @@ class MappedArray:
                 if path.stat().st_size != size or xxh3_64_hexdigest(stream.read(BLOCK)) != checksums[0]:
                     raise DamagedError(path)
             with _PARSING:
-                self._rows = np.asarray(np.load(path, mmap_mode="r" if size > BLOCK else None, allow_pickle=False))
+                self._rows = np.asarray(
+                    np.load(path, mmap_mode="r" if size >= SMALLEST_MAPPED else None, allow_pickle=False)
+                )
         self._path, self._checksums = path, checksums
         self._header = size - self._rows.nbytes
         self._unchecked = set(range(1, len(checksums)))

@@ -1,9 +1,11 @@
 """Finding, measuring and deleting stages. Only files that a stage's own index lists are ever deleted."""
 
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import DamagedError, writing
 from .manifests import store_of
@@ -11,7 +13,13 @@ from .paths import CACHE_FIX, cache_folder
 from .stages import Stage
 
 KEY = re.compile(r"[a-z]+-[0-9a-f]{24}(-\d+)*")
-_FOLDER = re.compile(rf"([0-9a-f]{{12}}\.)?{KEY.pattern}")
+_FOLDER = re.compile(rf"([0-9a-f]{{12}}\.)?{KEY.pattern}(\.going)?")
+GOING = ".going"  # ends the name of a stage that is being deleted
+
+
+class Freed(NamedTuple):
+    size: int  # in bytes, like the next
+    in_use: int  # and so left for another time
 
 
 def stage_folders() -> set[Path]:
@@ -22,13 +30,32 @@ def size_of(folders: Iterable[Path]) -> int:
     return sum(path.stat().st_size for folder in folders for path in folder.glob("*"))
 
 
-def delete_stages(folders: set[Path]) -> int:
-    """Returns the bytes freed."""
-    before = size_of(folders)
+def delete_stages(folders: set[Path]) -> Freed:
+    """One that a program has open is skipped whole, where the system forbids deleting it."""
+    freed = in_use = 0
     for folder in folders:
-        with writing(cache_folder(), CACHE_FIX), suppress(DamagedError):
-            for path in Stage(folder).files:
-                path.unlink(missing_ok=True)
-        with suppress(OSError):
-            folder.rmdir()
-    return before - size_of(folders)
+        size, going = size_of([folder]), folder.with_name(folder.name.removesuffix(GOING) + GOING)
+        with writing(cache_folder(), CACHE_FIX):
+            try:
+                if folder != going and not going.exists():
+                    folder.rename(going)  # so that no half of a stage is ever left under its name
+                    _delete(going, folder)
+                else:
+                    _delete(folder, folder)
+            except PermissionError:
+                if not os.access(folder.parent, os.W_OK):
+                    raise
+                in_use += size
+            else:
+                freed += size - size_of([folder])
+    return Freed(freed, in_use)
+
+
+def _delete(folder: Path, was: Path) -> None:
+    with suppress(DamagedError):
+        for path in Stage(folder).files:
+            path.unlink(missing_ok=True)
+    if any(folder.iterdir()):
+        folder.rename(was)
+    else:
+        folder.rmdir()

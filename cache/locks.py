@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..errors import writing
+from ..errors import SemdriftError, writing
 from .paths import CACHE_FIX, cache_folder, make_private_folder
 
 _WORKBENCH = re.compile(r"workbench-[0-9a-f]{16}")
@@ -45,15 +46,18 @@ def workbench() -> Iterator[Path]:
             with FileLock(folder / "lock"):
                 (folder / "claimed").touch()
                 yield folder
+    except SemdriftError as error:
+        traceback.clear_frames(error.__traceback__)  # or their variables would keep files mapped
+        raise
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        _clear(folder)
         for path in made:
             with suppress(OSError):
                 path.rmdir()
 
 
 def sweep_workbenches() -> int:
-    """Remove what killed builds left. Returns how many workbenches are in use."""
+    """Remove what killed or failed builds left. Returns how many workbenches are in use."""
     busy = 0
     for folder in cache_folder().glob("workbench-*"):
         if _WORKBENCH.fullmatch(folder.name) and (folder / "claimed").exists():
@@ -62,5 +66,16 @@ def sweep_workbenches() -> int:
             except OSError:  # a Timeout is one
                 busy += 1
             else:
-                shutil.rmtree(folder, ignore_errors=True)
+                _clear(folder)
     return busy
+
+
+def _clear(folder: Path) -> None:
+    """Windows keeps a file that is still mapped, as after an error. The claim then stays too, for the next sweep."""
+    with suppress(OSError):
+        for path in [path for path in folder.iterdir() if path.name != "claimed"]:
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        shutil.rmtree(folder)

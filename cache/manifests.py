@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from ..errors import DamagedError, SemdriftError, UsageError, suggestion
-from .paths import cache_folder
+from .paths import cache_folder, file_name
 from .records import Record, read_record, write_record
 from .stages import Store
 
@@ -30,11 +30,12 @@ def check_name(name: str) -> str:
 
 
 def manifest_path(name: str) -> Path:
-    return cache_folder() / "studies" / f"{name}{_SUFFIX}"
+    return cache_folder() / "studies" / file_name(f"{name}{_SUFFIX}")
 
 
 def study_names() -> list[str]:
-    return sorted(path.name.removesuffix(_SUFFIX) for path in (cache_folder() / "studies").glob(f"*{_SUFFIX}"))
+    files = (cache_folder() / "studies").glob(f"*{_SUFFIX}")
+    return sorted(path.name.removesuffix(_SUFFIX).removeprefix("+") for path in files)
 
 
 def is_study(name: str) -> bool:
@@ -69,7 +70,7 @@ def write_manifest(manifest: Record) -> None:
 
 
 def earlier_path(name: str) -> Path:
-    return manifest_path(name).with_name(f"{name}.earlier.json")
+    return manifest_path(name).with_name(file_name(f"{name}.earlier.json"))
 
 
 def earlier_manifests(name: str) -> list[Record]:

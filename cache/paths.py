@@ -1,6 +1,8 @@
 """The cache holds what can be built again; the data folder holds what a user made."""
 
 import os
+import re
+import sys
 from pathlib import Path
 
 CACHE_FIX = "point SEMDRIFT_CACHE_DIR at a folder that you can write to"
@@ -10,6 +12,18 @@ DATA_FIX = "point SEMDRIFT_DATA_DIR at a folder that you can write to"
 def typed_path(text: object) -> Path:
     """With `~` expanded. Path.expanduser would raise on a slip such as `~texts`."""
     return Path(os.path.expanduser(str(text)))  # noqa: PTH111
+
+
+def way_to(path: str | Path, start: Path) -> str:
+    """As every system reads it. No relative path leads to another drive."""
+    is_in_reach = Path(path).drive.lower() == start.drive.lower()
+    return Path(os.path.relpath(path, start) if is_in_reach else path).as_posix()
+
+
+def file_name(name: str) -> str:
+    """Windows takes `con`, `aux.json` and the like for devices. They get a `+`, which no study's name has."""
+    is_device = re.fullmatch(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(\..*)?", name, re.IGNORECASE)
+    return f"+{name}" if is_device and sys.platform == "win32" else name
 
 
 def make_private_folder(path: Path) -> None:

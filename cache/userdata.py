@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import SemdriftError, explained, writing
-from .paths import DATA_FIX, data_folder
+from .paths import DATA_FIX, data_folder, file_name
 from .records import Record, check_format, replacing
 
 USER_FORMAT = 1  # these files change at their own pace, and outlive the cache
@@ -48,7 +48,7 @@ class UserFile:
 
 
 def study_record(name: str) -> UserFile:
-    return UserFile(data_folder() / "studies" / f"{name}.json")
+    return UserFile(data_folder() / "studies" / file_name(f"{name}.json"))
 
 
 def study_records() -> list[UserFile]:
@@ -57,11 +57,11 @@ def study_records() -> list[UserFile]:
 
 def word_record(name: str, word_mark: str) -> UserFile:
     """A file for each word, since the examples that a sense is known by are many."""
-    return UserFile(data_folder() / "studies" / f"{name}.words" / f"{word_mark}.json")
+    return UserFile(data_folder() / "studies" / file_name(f"{name}.words") / f"{word_mark}.json")
 
 
 def word_records(name: str) -> list[UserFile]:
-    return [UserFile(path) for path in sorted((data_folder() / "studies" / f"{name}.words").glob("*.json"))]
+    return [UserFile(path) for path in sorted((data_folder() / "studies" / file_name(f"{name}.words")).glob("*.json"))]
 
 
 def declarations() -> UserFile:

@@ -40,7 +40,7 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("built")
     with pytest.MonkeyPatch.context() as patch:
         _live_in(folder, patch)
-        (folder / "shifts.csv").write_text(SHIFTS)
+        (folder / "shifts.csv").write_text(SHIFTS, "utf-8")
         write_table(folder / "talks.csv", documents())
         eras = "early=1900-1939,middle=1940-1979,late=1980-"
         build("talks.csv", eras=eras, settings=QUICK, shifts="shifts.csv", watch=["mouse", "Guṇa", "zeppelin"])

@@ -105,4 +105,5 @@ def files_under(folder):
 
 def start(*arguments, **options):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL, "encoding": "utf-8"}
+    options["creationflags"] = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)  # so that a signal is its alone
     return subprocess.Popen([*COMMAND, *map(str, arguments)], env=os.environ, **streams, **options)

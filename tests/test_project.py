@@ -51,7 +51,7 @@ def test_the_wheel_holds_every_source_file_and_nothing_else(home):
 
 
 def test_ci_runs_the_readmes_test_line():
-    (line,) = (line for line in (ROOT / ".ci/run").read_text().splitlines() if "pytest" in line)
+    (line,) = (line for line in (ROOT / ".ci/run").read_text("utf-8").splitlines() if "pytest" in line)
     assert line in PAGES[0].read_text("utf-8").splitlines()
 
 
@@ -142,7 +142,7 @@ def test_the_manual_lists_every_setting_option_and_key():
     ],
 )
 def test_the_semeval_scorer(study, home, monkeypatch, capsys, gold, expected):
-    (home / "gold.txt").write_text(gold)
+    (home / "gold.txt").write_text(gold, "utf-8")
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     monkeypatch.setattr(sys, "argv", ["semeval.py", "talks", "gold.txt"])
     runpy.run_path(str(ROOT / "benchmarks/semeval.py"), run_name="__main__")

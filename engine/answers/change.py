@@ -1,6 +1,6 @@
 """How one word changed between two eras."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Any
 
@@ -9,15 +9,16 @@ import numpy as np
 from ..measures.change import drift, spread
 from ..measures.noise import ALPHA, NOISE, VERDICTS
 from ..measures.permutation import fewest_to_stand_out
-from ..stages.neighbours import Neighbours
-from ..stages.pair import deciding_eras, is_frequent_enough
+from ..stages.neighbours import neighbours_of
+from ..stages.pair import Pair, deciding_eras
+from ..stages.second_order import measured_second_order
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
 from ..wording import chance, plural
-from .figures import figures_of, is_ranked
-from .flags import flags_of
-from .plain import SPREAD_OUT, columns_of, figure
+from .figures import figures_of
+from .flags import flags_of, flags_of_each
+from .plain import SPREAD_OUT, columns_of, figure, rounded
 from .scores import SCORES
 from .terms import terms_of
 
@@ -65,7 +66,7 @@ def change_of(shelf: Shelf, word: int, start: int, end: int) -> Change:
     counts = vocabulary.counts[word].tolist() if shelf.has_counts else [None] * len(shelf.eras)
     known = partial(Change, vocabulary.words[word], shelf.names[start], shelf.names[end], counts[start], counts[end])
     known = partial(known, flags=flags_of(shelf, word, (start, end)))
-    figures = figures_of(shelf, start, end) if is_ranked(shelf, start, end) else None
+    figures = figures_of(shelf, start, end) if shelf.has(Pair, *sorted((start, end))) else None
     if figures and (row := figures.row_of(word)) is not None:
         measured: dict[str, Any] = {name: figure(column[row]) for name, column in figures.columns.items()}
         others = {name: measured.pop(name) for name in SCORES if name not in _FIELDS}
@@ -76,6 +77,31 @@ def change_of(shelf: Shelf, word: int, start: int, end: int) -> Change:
     per_run = drift(*(shelf.get(Space).vectors(era, [word])[0] for era in (start, end)))
     reason = _unranked(shelf, word, start, end)
     return known(drift=figure(per_run.mean()), drift_spread=figure(spread(per_run)), reason=reason)
+
+
+def in_full(shelf: Shelf, word: int, change: Change) -> Change:
+    """With its second-order change, which a large study has not stored for every pair."""
+    if change.verdict is None or change.second_order is not None:
+        return change
+    pair = shelf.names.index(change.start), shelf.names.index(change.end)
+    (mean,), (deviation,) = measured_second_order(shelf, np.array([word]), *pair)
+    return replace(change, second_order=figure(mean), second_order_spread=figure(deviation))
+
+
+def ranked_changes(shelf: Shelf, words: np.ndarray, start: int, end: int) -> dict[str, Any]:
+    """Many ranked words' changes at once, by column."""
+    vocabulary, figures = shelf.get(Vocabulary), figures_of(shelf, start, end)
+    rows = np.zeros(len(vocabulary.words), np.int64)
+    rows[figures.words] = np.arange(len(figures.words))
+    rows = rows[words]
+    columns: dict[str, Any] = {name: rounded(column[rows]) for name, column in figures.columns.items()}
+    columns["word"] = np.array(vocabulary.words.first(words.max(initial=0) + 1), object)[words]
+    for side, era in (("from", start), ("to", end)):
+        columns[side] = shelf.names[era]
+        columns[f"count_{side}"] = vocabulary.counts.in_era(era)[words].astype(np.int64) if shelf.has_counts else None
+    columns["verdict"], columns["reason"] = np.array(VERDICTS, object)[figures.verdicts[rows]], ""
+    columns["flags"] = flags_of_each(shelf, words, (start, end))
+    return {name: columns[name] for name in change_columns()}
 
 
 def lack_in(shelf: Shelf, word: int, era: int, era_name: str = "") -> str:
@@ -93,9 +119,9 @@ def _unranked(shelf: Shelf, word: int, start: int, end: int) -> str:
     counts = vocabulary.counts[word]
     if not vocabulary.lexical[word]:
         return "numbers and masks are not ranked"
-    if is_frequent_enough(shelf, counts[None], start, end)[0]:
-        return "these two eras have not been ranked yet"
     era = min(deciding_eras(shelf, start, end), key=lambda era: counts[era])
+    if not shelf.has_counts or counts[era] >= shelf.recipe.rank_min_count:
+        return "these two eras have not been ranked yet"
     return f"too rare to rank ({plural(counts[era], 'use')} in {shelf.names[era]}, needs {shelf.recipe.rank_min_count})"
 
 
@@ -124,7 +150,7 @@ def story(shelf: Shelf, word: int, start: int, end: int) -> str:
     rows, words = shelf.get(Space).rows[word], shelf.get(Vocabulary).words
     if min(rows[start], rows[end]) < 0:
         return ""
-    before, after = (shelf.get(Neighbours, era).of(rows[era]).words for era in (start, end))
+    before, after = (neighbours_of(shelf, word, era).words for era in (start, end))
 
     def telling(own: list[int], other: list[int]) -> str:
         found = [words[word]]

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from ..measures.neighbours import highest
 from ..stages.neighbours import candidate_rows
 from ..stages.shelf import Shelf
 from ..stages.space import Space
@@ -29,8 +28,7 @@ def counterparts(shelf: Shelf, word: int, of_era: int, eras: list[int]) -> list[
     for era in (era for era in eras if era != of_era):
         rows = shelf.derived(candidate_rows, era)
         cosines = (space.mean(era)[: rows.max(initial=0) + 1] @ space.mean(of_era)[row])[rows]
-        best = np.argpartition(-cosines, min(_EACH, len(rows)) - 1)[:_EACH]
-        for place in best[np.argsort(-cosines[best])]:
+        for place in highest(cosines, _EACH):
             text = shelf.get(Vocabulary).words[int(space.ids(era)[rows[place]])]
             found.append(Counterpart(shelf.names[era], text, figure(cosines[place]), shelf.names[of_era]))
     return found

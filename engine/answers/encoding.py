@@ -58,7 +58,7 @@ class EncodedUses:
     def _reference(self) -> tuple[np.ndarray, Uses]:
         """Words by the root of their count, and some random uses of each."""
         shelf, random = self._shelf, random_for(self._shelf.recipe.seed, "reference")
-        counts = shelf.get(Vocabulary).counts[:].sum(axis=1)
+        counts = shelf.get(Vocabulary).counts.totals
         chances = np.sqrt(counts) * (shelf.get(Vocabulary).lexical & (counts >= min(_EACH, counts.max())))
         chosen = random.choice(len(counts), min(_WORDS, np.count_nonzero(chances)), False, chances / chances.sum())
         words, spots = [], []

@@ -3,23 +3,26 @@
 import numpy as np
 
 from ..measures.noise import general_drift, verdicts
+from ..progress import Tick
 from ..stages.pair import Pair
+from ..stages.second_order import SecondOrder, has_second_order, stored_second_order
 from ..stages.shelf import Shelf
 from ..stages.vocabulary import Vocabulary
 from .scores import SCORES
 
-_STORED = ("drift", "drift_spread", "second_order", "second_order_spread", "noise_floor", "noise_band", "p", "q")
+_STORED = ("drift", "drift_spread", "noise_floor", "noise_band", "p", "q")
 
 
 class Figures:
-    def __init__(self, shelf: Shelf, first: int, second: int) -> None:
+    def __init__(self, shelf: Shelf, first: int, second: int, _is_whole: bool) -> None:
         pair = shelf.get(Pair, first, second)
         self.words, self.too_rare, self.untested = pair.words, pair.too_rare, pair.untested
         self.columns = {name: pair.column(name) for name in _STORED}
         self.columns |= {name: score(shelf, pair) for name, score in SCORES.items()}
+        self.columns["second_order_spread"] = stored_second_order(shelf, pair)[1]
         general = band = np.full(len(self.words), np.nan)
         if shelf.has_counts:
-            smaller = shelf.get(Vocabulary).counts[:][self.words][:, [first, second]].min(axis=1)
+            smaller = shelf.get(Vocabulary).counts.least([first, second])[self.words]
             general, band = general_drift(smaller, self["drift"])
         self.columns |= {"general_drift": general, "band": np.fmax(band, self["noise_band"])}
         self.verdicts = verdicts(self["drift"], self["band"], self["q"])
@@ -34,8 +37,17 @@ class Figures:
 
 def figures_of(shelf: Shelf, start: int, end: int) -> Figures:
     """A pair that the study lacks is made now, which takes seconds."""
-    return shelf.derived(Figures, min(start, end), max(start, end))
+    pair = min(start, end), max(start, end)
+    return shelf.derived(Figures, *pair, has_second_order(shelf, shelf.get(Pair, *pair)))
 
 
 def is_ranked(shelf: Shelf, start: int, end: int) -> bool:
-    return shelf.has(Pair, min(start, end), max(start, end))
+    pair = min(start, end), max(start, end)
+    return shelf.has(Pair, *pair) and has_second_order(shelf, shelf.get(Pair, *pair))
+
+
+def prepare_figures(shelf: Shelf, start: int, end: int, tick: Tick) -> None:
+    pair = min(start, end), max(start, end)
+    shelf.prepare(Pair, *pair, tick=lambda done=0, /: tick(done / 2))
+    if not is_ranked(shelf, *pair):
+        shelf.prepare(SecondOrder, *pair, tick=lambda done=0, /: tick(done / 2))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress, product
 
 import numpy as np
 
@@ -52,6 +53,13 @@ def flags_of(shelf: Shelf, word: int, eras: Sequence[int]) -> tuple[str, ...]:
     return tuple(flag for flag, is_set in zip(FLAGS, flag_table(shelf, eras)[word].tolist(), strict=True) if is_set)
 
 
+def flags_of_each(shelf: Shelf, words: np.ndarray, eras: Sequence[int]) -> np.ndarray:
+    """A tuple for each word."""
+    combinations = [tuple(compress(FLAGS, are_set)) for are_set in product((False, True), repeat=len(FLAGS))]
+    which = np.ravel_multi_index(tuple(flag_table(shelf, eras)[words].T), (2,) * len(FLAGS))
+    return np.array(combinations, object)[which]
+
+
 def have_any(shelf: Shelf, words: np.ndarray, eras: Sequence[int], flags: Sequence[str]) -> np.ndarray:
     return flag_table(shelf, eras)[words][:, [FLAGS.index(flag) for flag in flags]].sum(axis=1) > 0
 
@@ -66,7 +74,7 @@ def _flag_table(shelf: Shelf, eras: tuple[int, ...], with_habits: bool) -> np.nd
 def _in_era(shelf: Shelf, era: int, with_habits: bool) -> np.ndarray:
     """[row of the era's space, flag]"""
     vocabulary, usage, ids = shelf.get(Vocabulary), shelf.get(Usage, era), shelf.get(Space).ids(era)
-    uses = vocabulary.counts[:][ids, era]
+    uses = vocabulary.counts.in_era(era)[ids]
     unit_uses, unit_tokens = usage.heaviest_units()
     flags = {
         NAME: np.zeros(len(ids), bool),

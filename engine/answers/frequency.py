@@ -119,7 +119,7 @@ def _from_usage(shelf: Shelf, form: Query) -> list[np.ndarray | None]:
     found: list[np.ndarray | None] = []
     words = np.array(form.alternatives[0][0].words)
     for (era,) in shelf.each_era():
-        rows = shelf.get(Space).rows[:][words[shelf.get(Vocabulary).counts[:][words, era] > 0], era]
+        rows = shelf.get(Space).rows[words[shelf.get(Vocabulary).counts[words][:, era] > 0]][:, era]
         found.append(shelf.get(Usage, era).uses_by_year(rows).sum(axis=0, dtype=np.int64) if all(rows >= 0) else None)
     return found
 

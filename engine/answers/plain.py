@@ -5,6 +5,8 @@ from collections.abc import Collection
 from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -39,8 +41,8 @@ def columns_of(kind: type, without: Collection[str] = ()) -> list[str]:
     return [_RENAMED.get(name, name) for name in names if not name.startswith("_")]
 
 
-def data_frame(rows: list[Row], columns: list[str]) -> "DataFrame":
-    """It has its columns even with no rows."""
+def data_frame(rows: list[Row] | dict[str, Any], columns: list[str]) -> "DataFrame":
+    """It has its columns even with no rows. `rows` may also be whole columns, by name."""
     import pandas as pd
 
     return pd.DataFrame(rows, columns=pd.Index(columns))
@@ -49,3 +51,11 @@ def data_frame(rows: list[Row], columns: list[str]) -> "DataFrame":
 def figure(value: Any) -> float | None:
     """To the precision that 32-bit vectors bear; None for what was not measured."""
     return None if math.isnan(value) else float(f"{value:.6g}")
+
+
+def rounded(values: np.ndarray) -> np.ndarray:
+    """`figure`, for many at once, with NaN for None."""
+    exact = values.astype(np.float64)
+    places = 5 - np.floor(np.log10(np.fmax(np.abs(exact), 1e-300))).astype(np.int64)
+    scales = (10.0 ** np.arange(306))[np.maximum(places, 0)]
+    return np.rint(exact * scales) / scales

@@ -106,7 +106,7 @@ def counts_of(shelf: Shelf, query: Query) -> list[int]:
     """In each era. Only a phrase needs the text."""
     if query.has_phrases:
         return list(map(len, hits_of(shelf, query).positions))
-    return shelf.get(Vocabulary).counts[:][_words(query)].sum(axis=0).tolist()
+    return shelf.get(Vocabulary).counts[_words(query)].sum(axis=0).tolist()
 
 
 def hits_of(shelf: Shelf, query: Query) -> Hits:
@@ -136,7 +136,7 @@ def _words(query: Query) -> np.ndarray:
 
 def _local(shelf: Shelf, era: int, words: np.ndarray | tuple[int, ...]) -> np.ndarray:
     """Those that the era has, as its text numbers them."""
-    local = shelf.get(Vocabulary).local_ids(era)[np.asarray(words)]
+    local = shelf.get(Vocabulary).local_ids(era, np.asarray(words))
     return local[local >= 0]
 
 
@@ -163,7 +163,7 @@ def phrase_starts(shelf: Shelf, era: int, phrase: Phrase) -> np.ndarray:
 def forms_of(shelf: Shelf, phrase: Phrase, most: int) -> list[tuple[Query, list[int]]]:
     """The commonest ways in which the text fills the phrase's last place, each with its count in every era."""
     vocabulary, words = shelf.get(Vocabulary), np.array(phrase[-1].words)
-    counts = vocabulary.counts[:][words].astype(np.int64)
+    counts = vocabulary.counts[words].astype(np.int64)
     for (era,) in shelf.each_era() if len(phrase) > 1 else ():
         last = shelf.get(Text, era).ids[:][phrase_starts(shelf, era, phrase) + (len(phrase) - 1)]
         counts[:, era] = np.bincount(vocabulary.era_ids(era)[last], minlength=len(vocabulary.words))[words]

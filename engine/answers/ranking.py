@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,16 @@ from ..stages.pair import fewest_to_rank
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
-from .change import Change, change_of, few_units_note, power_note, story
+from .change import Change, change_columns, change_of, few_units_note, power_note, ranked_changes, story
 from .figures import Figures, figures_of
 from .flags import checked_flags, has_all_flags, have_any
 from .lookup import is_query, lookup
-from .plain import Row, plain
+from .plain import Row, data_frame, plain
 from .scores import SCORES
 from .terms import Terms, terms_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MEASURES = tuple(SCORES)
 OPINIONS = ("contextual", "combined")  # scores that need an encoder
@@ -104,6 +107,13 @@ class Ranking:
     def rows(self, count: int = 0) -> list[Row]:
         return [plain(change) for change in self.top(count)]
 
+    def frame(self, count: int = 0) -> "DataFrame":
+        if self.options.show == "ranked" and not self.encoder:
+            columns = ranked_changes(self._shelf, self.ids[: count or None], self.options.start, self.options.end)
+            return data_frame(columns, change_columns())
+        rows = [row | {"flags": tuple(row["flags"])} for row in self.rows(count)]
+        return data_frame(rows, change_columns() + (list(Opinion._fields) if self.encoder else []))
+
     @property
     def largest_drift(self) -> float:
         """Of all ranked words, or of their bands if that is more: a scale for drawing them."""
@@ -116,7 +126,7 @@ class Ranking:
         figures = figures_of(self._shelf, *pair)
         rows = np.searchsorted(figures.words, self.ids)
         return Points(
-            counts=self._shelf.get(Vocabulary).counts[:][self.ids][:, pair].min(axis=1),
+            counts=self._shelf.get(Vocabulary).counts.least(pair)[self.ids],
             drift=figures["drift"][rows],
             general=figures["general_drift"][rows],
             band=figures["band"][rows],
@@ -166,7 +176,7 @@ def rank(shelf: Shelf, options: RankingOptions, watch: Sequence[str]) -> Ranking
         lacking, having = counted_in if options.show == "arrived" else counted_in[::-1]
         ids, counted_in = _only_in(shelf, having, lacking), [having]
     if options.min_count and shelf.has_counts:
-        ids = ids[vocabulary.counts[:][ids][:, counted_in].min(axis=1) >= options.min_count]
+        ids = ids[vocabulary.counts.least(counted_in)[ids] >= options.min_count]
     if options.containing:
         ids = ids[vocabulary.keys.holding(search_key(options.containing))[ids]]
 
@@ -215,9 +225,9 @@ def _only_in(shelf: Shelf, having: int, lacking: int) -> np.ndarray:
     """The words that one era could rank and the other has no vector for, the most frequent first."""
     space, vocabulary = shelf.get(Space), shelf.get(Vocabulary)
     ids = space.ids(having)
-    ids = ids[vocabulary.lexical[ids] & (space.rows[:][ids, lacking] < 0)]
+    ids = ids[vocabulary.lexical[ids] & (space.rows.in_era(lacking)[ids] < 0)]
     if not shelf.has_counts:
         return ids
-    counts = vocabulary.counts[:][ids, having].astype(np.int64)
+    counts = vocabulary.counts.in_era(having)[ids].astype(np.int64)
     order = np.lexsort((ids, -counts))
     return ids[order][counts[order] >= fewest_to_rank(shelf)]

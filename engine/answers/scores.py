@@ -6,6 +6,7 @@ import numpy as np
 
 from ..measures.noise import excess
 from ..stages.pair import Pair
+from ..stages.second_order import stored_second_order
 from ..stages.shelf import Shelf
 
 Score = Callable[[Shelf, Pair], np.ndarray]  # a figure for each of the pair's words; higher is more change
@@ -13,5 +14,5 @@ Score = Callable[[Shelf, Pair], np.ndarray]  # a figure for each of the pair's w
 SCORES: dict[str, Score] = {
     "excess": lambda shelf, pair: excess(pair.column("drift"), pair.column("noise_floor")),
     "drift": lambda shelf, pair: pair.column("drift"),
-    "second_order": lambda shelf, pair: pair.column("second_order"),
+    "second_order": lambda shelf, pair: stored_second_order(shelf, pair)[0],
 }

@@ -296,14 +296,16 @@ def _side(shelf: Shelf, shift: Shift, era: int, pair: tuple[int, int]) -> _Side 
 def _peers(shelf: Shelf, first: _Side, last: _Side) -> np.ndarray:
     """The words nearest to the target in frequency, in both eras, leaving out the shift's own."""
     space = shelf.get(Space)
-    rows, words = space.rows[:], space.ids(first.era)
+    words = space.ids(first.era)
     own = [first.target, last.target, *(lookup(shelf, word) for word in {*first.old, *first.new})]
-    words = words[shelf.get(Vocabulary).lexical[words] & (rows[words, last.era] >= 0) & ~np.isin(words, own)]
+    words = words[
+        shelf.get(Vocabulary).lexical[words] & (space.rows.in_era(last.era)[words] >= 0) & ~np.isin(words, own)
+    ]
 
     def gaps(side: _Side) -> np.ndarray:
         if shelf.has_counts:
-            return np.log(space.counts[:][words, side.era] / space.counts[side.target][side.era])
-        return (rows[words, side.era] - rows[side.target, side.era]).astype(float)
+            return np.log(space.counts.in_era(side.era)[words] / space.counts[side.target][side.era])
+        return (space.rows.in_era(side.era)[words] - space.rows[side.target][side.era]).astype(float)
 
     distance = gaps(first) ** 2 + gaps(last) ** 2
     return words[np.argpartition(distance, min(PEERS, len(distance)) - 1)[:PEERS]]

@@ -105,7 +105,7 @@ def turns_of(
 ) -> Turns:
     """With `unranked_in`, only the words with a clear turn that are too rare to be ranked for that pair of eras."""
     every, vocabulary, clock = shelf.get(Timeline).turns, shelf.get(Vocabulary), clock_of(shelf)
-    turns = every[vocabulary.counts[:][every["word"]].sum(axis=1) >= min_count]
+    turns = every[vocabulary.counts.totals[every["word"]] >= min_count]
     if containing:
         turns = turns[vocabulary.keys.holding(search_key(containing))[turns["word"]]]
     if unranked_in:

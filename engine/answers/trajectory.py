@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..measures.change import drift
-from ..stages.neighbours import Neighbours
+from ..stages.neighbours import neighbours_of
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
@@ -72,7 +72,7 @@ def trajectory(shelf: Shelf, word: int, view: WordView) -> Trajectory:
 def _map(shelf: Shelf, word: int, present: list[int]) -> tuple[list[Point], list[Point]]:
     """The first two principal components of the word's own vectors and its nearest neighbours'."""
     space, chosen = shelf.get(Space), {}
-    lists = {era: shelf.get(Neighbours, era).of(space.rows[word][era]).words for era in present}
+    lists = {era: neighbours_of(shelf, word, era).words for era in present}
     some_eras = present[:: max(1, math.ceil(len(present) / _WORDS_ON_MAP))]
     for place in range(4):
         for era in some_eras:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..stages.neighbours import Nearest, Neighbours
+from ..stages.neighbours import Nearest, neighbours_of, runs_agreeing
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.usage import Usage
@@ -66,7 +66,7 @@ class WordView:
 def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
     text, rows = shelf.get(Vocabulary).words[word], shelf.get(Space).rows[word]
     present = np.flatnonzero(rows >= 0).tolist()
-    lists = {era: shelf.get(Neighbours, era).of(rows[era]) for era in present}
+    lists = {era: neighbours_of(shelf, word, era) for era in present}
     eras = []
     for era, count in enumerate(shelf.get(Vocabulary).counts[word].tolist()):
         tokens, has_vector = shelf.eras[era].tokens, era in lists
@@ -76,7 +76,7 @@ def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
                 count if tokens else None,
                 figure(1e6 * count / tokens) if tokens else None,
                 lack_in(shelf, word, era),
-                _neighbours(shelf, lists, era) if has_vector else [],
+                _neighbours(shelf, word, lists, era) if has_vector else [],
                 phrases_of(shelf, word, era),
             )
         )
@@ -105,16 +105,17 @@ def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
     )
 
 
-def _neighbours(shelf: Shelf, lists: dict[int, Nearest], era: int) -> list[Neighbour]:
+def _neighbours(shelf: Shelf, word: int, lists: dict[int, Nearest], era: int) -> list[Neighbour]:
     own = lists[era]
     earlier, later = max((e for e in lists if e < era), default=era), min((e for e in lists if e > era), default=era)
     before, after = (set(lists[other].words) for other in (earlier, later))
     if len(lists) == 1:  # with a vector in this era alone, its neighbours are here only
         before = after = set()
     counts = shelf.get(Vocabulary).counts[own.words][:, era].tolist() if shelf.has_counts else [None] * len(own.words)
+    words, agreeing = shelf.get(Vocabulary).words, runs_agreeing(shelf, word, era, own.words)
     return [
-        Neighbour(shelf.get(Vocabulary).words[word], figure(cosine), count, runs, word not in before, word not in after)
-        for word, cosine, runs, count in zip(*own, counts, strict=True)
+        Neighbour(words[other], figure(cosine), count, runs, other not in before, other not in after)
+        for other, cosine, runs, count in zip(own.words, own.similarities, agreeing, counts, strict=True)
     ]
 
 

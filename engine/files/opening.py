@@ -20,6 +20,8 @@ EXPANSION, EXPANSION_ALLOWANCE = 200, 64 << 20
 _SAMPLE = 16 << 20  # bytes that an encoding is judged by
 _PIECE = 1 << 20  # characters handled at once
 _OTHER_ENCODINGS = ["utf_16", "cp1252", "cp1251", "cp1253"]
+_HIDDEN = re.compile(r"(^|/)(\.(?!\.?(/|$))|~\$|__MACOSX)")
+_ABOUT = re.compile("readme|licen", re.IGNORECASE)
 _CODECS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -39,10 +41,13 @@ class SourceFile(NamedTuple):
 
 def split_name(name: str) -> tuple[str, str]:
     """('talks', '.csv') for 'a/talks.CSV.gz'."""
-    stem, suffix = os.path.splitext(name.rpartition("/")[2])  # noqa: PTH122 (pathlib is slow for many files)
-    if suffix.lower() in _CODECS:
-        return (stem, ".tar") if suffix.lower() == ".tgz" else split_name(stem)
-    return stem, suffix.lower()
+    own = name[name.rfind("/") + 1 :]  # pathlib and splitext are slow for many files
+    stem, _, ending = own.rpartition(".")
+    if not stem.lstrip("."):
+        return own, ""
+    if (suffix := "." + ending.lower()) in _CODECS:
+        return (stem, ".tar") if suffix == ".tgz" else split_name(stem)
+    return stem, suffix
 
 
 def kind_of(name: str) -> str | None:
@@ -50,10 +55,10 @@ def kind_of(name: str) -> str | None:
 
 
 def _problem(name: str) -> str:
-    parts = name.split("/")
-    if any(part.startswith((".", "~$", "__MACOSX")) and part not in (".", "..") for part in parts):
+    if _HIDDEN.search(name):
         return "hidden"
-    return "describes the corpus" if split_name(name)[0].lower() in ("readme", "license", "licence") else ""
+    is_about = _ABOUT.search(name) and split_name(name)[0].lower() in ("readme", "license", "licence")
+    return "describes the corpus" if is_about else ""
 
 
 def _tidy(name: str) -> str:
@@ -83,7 +88,7 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[SourceFil
         if problem := _problem(entry.name):
             yield SourceFile(name, entry.path, problem=problem)
         elif entry.is_file():
-            yield SourceFile(name, entry.path, entry.stat().st_size, entry.stat().st_mtime_ns)
+            yield SourceFile(name, entry.path, (status := entry.stat()).st_size, status.st_mtime_ns)
         elif entry.is_dir() and os.path.realpath(entry.path) not in above:
             yield from _walk(entry.path, name + "/", above)
         else:

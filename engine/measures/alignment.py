@@ -12,7 +12,7 @@ def normalised(vectors: np.ndarray) -> np.ndarray:
 def choose_landmarks(counts: np.ndarray, min_count: int, most: int) -> np.ndarray:
     """Rows of counts[word, era] with min_count uses in every era: the `most` most frequent, or all if that is 0."""
     shared = np.flatnonzero(counts.min(axis=1) >= min_count)
-    return shared[np.argsort(-counts[shared].sum(axis=1), kind="stable")][: most or None]
+    return shared[np.argsort(-counts[shared].sum(axis=1, dtype=np.int64), kind="stable")][: most or None]
 
 
 def comparable(vectors: np.ndarray, landmarks: np.ndarray, centre: bool) -> np.ndarray:

@@ -39,6 +39,12 @@ def nearest(
     return rows, cosines
 
 
+def highest(cosines: np.ndarray, k: int) -> np.ndarray:
+    """For one query: the places of its k highest cosines, in order."""
+    best = np.argpartition(-cosines, min(k, len(cosines)) - 1)[:k]
+    return best[np.argsort(-cosines[best])]
+
+
 def contained(items: np.ndarray, lists: np.ndarray) -> np.ndarray:
     """Row by row, whether each of `items` is in `lists`."""
     return (items[:, :, None] == lists[:, None, :]).any(axis=2)

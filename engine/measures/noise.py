@@ -41,14 +41,19 @@ def general_drift(counts: np.ndarray, drift: np.ndarray) -> tuple[np.ndarray, np
     for _ in range(4):
         fitted = powers @ np.linalg.lstsq(powers[kept], observed[kept])[0]
         residuals = observed - fitted
-        deviation = 1.4826 * np.median(np.abs(residuals - np.median(residuals)))
+        deviation = 1.4826 * _quantile(np.abs(residuals - _quantile(residuals, 0.5)), 0.5)
         kept = residuals <= 2 * deviation
     return np.exp(fitted), np.exp(fitted + GENERAL_BAND * deviation)
 
 
 def _powers_within(fitted_counts: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    low, high = fitted_counts.min(), np.percentile(fitted_counts, 99)
+    low, high = fitted_counts.min(), _quantile(fitted_counts, 0.99)
     return lambda counts: np.vander(np.log(np.clip(counts, low, high) / low), 3)
+
+
+def _quantile(values: np.ndarray, share: float) -> float:
+    """numpy's own loads its masked arrays, which would slow every command by a twentieth."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def _log(drift: np.ndarray) -> np.ndarray:

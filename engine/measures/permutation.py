@@ -11,6 +11,8 @@ PERMUTATIONS = 1000
 MOST_ENUMERATED = 5000  # arrangements: all those of seven units against seven
 FEWEST_UNITS, FEWEST_UNITS_AN_ERA = 10, 2
 
+_FEW_UNITS = 255
+
 
 class Witnesses(NamedTuple):
     """One word in one era: a row for each unit that uses it."""
@@ -18,6 +20,26 @@ class Witnesses(NamedTuple):
     contexts: np.ndarray  # u, the mean vector of the words around it
     weights: np.ndarray  # w, the square root of its uses
     years: np.ndarray | None = None  # the middle of each unit's, where the eras are groups that overlap in time
+
+
+class Shuffles:
+    """Random arrangements of up to `most` units. Those of few units are kept, since most words have few."""
+
+    def __init__(self, random: "np.random.Generator", most: int) -> None:
+        self._keys = random.random((PERMUTATIONS, most), np.float32)
+        self._places: dict[int, np.ndarray] = {}
+
+    def labels(self, units: int, in_first: int) -> np.ndarray:
+        """A row for each arrangement, the real one first, which marks the units of the first era with 1."""
+        keys, labels = self._keys[:, :units], np.empty((PERMUTATIONS + 1, units), np.float32)
+        labels[0] = np.arange(units) < in_first
+        if units > _FEW_UNITS:
+            labels[1:] = keys <= np.partition(keys, in_first - 1, axis=1)[:, in_first - 1, None]
+            return labels
+        if units not in self._places:
+            self._places[units] = keys.argsort(axis=1, kind="stable").argsort(axis=1).astype(np.uint8)
+        labels[1:] = self._places[units] < in_first
+        return labels
 
 
 def enough_units(first: int, second: int) -> bool:
@@ -31,15 +53,17 @@ def statistic(contexts: np.ndarray, weights: np.ndarray, in_first: np.ndarray) -
     """
     centred = weights[:, None] * (contexts - weights @ contexts / weights.sum())
     squares = np.einsum("ij,ij->i", centred, centred)
-    sums = in_first @ np.column_stack([weights, squares, centred])
-    weight_a, squares_a, centred_a = sums[:, 0], sums[:, 1], sums[:, 2:]
+    is_few = len(centred) < centred.shape[1]  # then the units' products with each other are the smaller matrix
+    sums = in_first @ np.column_stack([weights, squares, centred @ centred.T if is_few else centred])
+    weight_a, squares_a = sums[:, 0], sums[:, 1]
     weight_b, squares_b = weights.sum() - weight_a, squares.sum() - squares_a
-    distance = np.einsum("ij,ij->i", centred_a, centred_a) * (1 / weight_a + 1 / weight_b) ** 2  # B's sum is −A's
+    length = np.einsum("ij,ij->i", sums[:, 2:], in_first if is_few else sums[:, 2:])  # of A's sum, squared; B's is −A's
+    distance = length * (1 / weight_a + 1 / weight_b) ** 2
     return distance / np.maximum(squares_a / weight_a**2 + squares_b / weight_b**2, 1e-20)
 
 
-def p_value(first: Witnesses, second: Witnesses, keys: np.ndarray) -> float:
-    """Permutes the era labels of the units that use the word. `keys` holds uniform draws, a row a permutation.
+def p_value(first: Witnesses, second: Witnesses, shuffles: Shuffles) -> float:
+    """Permutes the era labels of the units that use the word.
 
     With few units, p is the share of all arrangements that score as high as the real one. With more, it is the tail
     of a gamma distribution with the permutations' first three moments, and never below what enumeration could give.
@@ -54,11 +78,7 @@ def p_value(first: Witnesses, second: Witnesses, keys: np.ndarray) -> float:
     if log_arrangements <= math.log(MOST_ENUMERATED):
         scores = statistic(contexts, weights, _every_arrangement(units, a))
         return float(np.mean(scores >= scores[0] * (1 - 1e-4) - 1e-9))  # a tie may be rounded apart
-    keys = keys[:, :units]
-    labels = np.empty((len(keys) + 1, units), np.float32)
-    labels[0] = np.arange(units) < a
-    labels[1:] = keys <= np.partition(keys, a - 1, axis=1)[:, a - 1, None]
-    scores = statistic(contexts, weights, labels)
+    scores = statistic(contexts, weights, shuffles.labels(units, a))
     ties = 2 if 2 * a == units else 1  # equal groups score the same with their labels swapped
     return max(gamma_tail(float(scores[0]), scores[1:].astype(np.float64)), ties * math.exp(-log_arrangements))
 

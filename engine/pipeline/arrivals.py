@@ -48,7 +48,7 @@ class ArrivalsFound:
 def choose_arrivals(shelf: Shelf, random: np.random.Generator) -> list[Arrival]:
     """From a year in the middle half of the text on, a word gives up a share of its uses for as many of another's."""
     vocabulary, clock = shelf.get(Vocabulary), clock_of(shelf)
-    frequent = np.flatnonzero(vocabulary.lexical & (vocabulary.counts[:].sum(axis=1) >= 2 * FEWEST_USES))
+    frequent = np.flatnonzero(vocabulary.lexical & (vocabulary.counts.totals >= 2 * FEWEST_USES))
     free = random.permutation(frequent[int(_SPARED * len(frequent)) :]).tolist()
     middle = np.maximum(np.sort(clock.moments)[len(clock.moments) // 4 : 3 * len(clock.moments) // 4], 1)
 

@@ -160,9 +160,7 @@ class Trial:
             words=len(figures.words),
             moved=int(np.sum(figures.verdicts == MOVED)),
             p_below_05=None if figures.untested or not len(figures.words) else float(np.mean(figures["p"] < ALPHA)),
-            excess_with_frequency=spearman(
-                figures["excess"], shelf.get(Vocabulary).counts[:][figures.words].sum(axis=1)
-            ),
+            excess_with_frequency=spearman(figures["excess"], shelf.get(Vocabulary).counts.totals[figures.words]),
         )
 
     def _plant(self, keys: list[str]) -> tuple[Shelf, Planting, np.ndarray]:

@@ -1,8 +1,11 @@
 """What the machine has: cores, memory and disk."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+
+import numpy as np
 
 from ...cache.paths import CACHE_FIX, cache_folder
 from ...errors import SemdriftError
@@ -14,25 +17,29 @@ from ..workers import usable_cores
 
 def _job_memory(shelf: Shelf) -> float:
     """For a training on the largest era."""
-    recipe, counts = shelf.recipe, shelf.afresh().get(Vocabulary).counts[:]
-    words, copies = (
-        (counts >= recipe.min_count).sum(axis=0).max(),
-        10 if recipe.model == "fasttext" else recipe.runs + 3,
-    )
+    recipe, counts = shelf.recipe, shelf.afresh().get(Vocabulary).counts
+    words = max(np.count_nonzero(counts.in_era(*era) >= recipe.min_count) for era in shelf.each_era())
+    copies = 10 if recipe.model == "fasttext" else recipe.runs + 3
     return 150e6 + 8 * max(era.tokens or 0 for era in shelf.eras) + 4 * int(words) * recipe.dimensions * copies
 
 
 def _free_memory() -> float:
     import psutil
 
-    limits = [psutil.virtual_memory().available]
+    return min([psutil.virtual_memory().available, *group_limits(Path("/"))])
+
+
+def group_limits(root: Path) -> Iterator[int]:
+    """On memory, in a container or a SLURM job. Version 1 of Linux's control groups has a tree for memory alone."""
     with suppress(OSError):
-        group = Path("/sys/fs/cgroup" + Path("/proc/self/cgroup").read_text().rpartition("::")[2].strip())
-        for folder in (group, *group.parents):  # a container or a SLURM job
-            for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        for line in (root / "proc/self/cgroup").read_text("utf-8").splitlines():
+            _, controllers, path = line.split(":", 2)
+            if controllers and "memory" not in controllers.split(","):
+                continue
+            group, name = Path(path.lstrip("/")), "memory.limit_in_bytes" if controllers else "memory.max"
+            for folder in (group, *group.parents):
                 with suppress(OSError, ValueError):
-                    limits.append(int((folder / name).read_text()))
-    return min(limits)
+                    yield int((root / "sys/fs/cgroup" / controllers / folder / name).read_text("utf-8"))
 
 
 def default_jobs(shelf: Shelf) -> int:

@@ -1,7 +1,6 @@
 """Where a corpus is and how to read it."""
 
 import math
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...cache.fingerprint import file_hash, fingerprint
-from ...cache.paths import typed_path
+from ...cache.paths import typed_path, way_to
 from ...errors import SemdriftError, UsageError, explained
 from ..dates import year_of
 from ..files.kinds import FORMAT_1_ENDINGS
@@ -119,7 +118,7 @@ class Source:
         for rule in self.eras.rules:
             for listed in rule.sources:
                 for path in self._matches(listed, rule.name):
-                    name = Path(os.path.relpath(path, self.path)).as_posix()
+                    name = way_to(path, self.path)
                     yield from (file._replace(label=rule.name) for file in walk(path, name))
 
     def _matches(self, listed: str, era: str) -> list[Path]:

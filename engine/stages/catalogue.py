@@ -9,6 +9,7 @@ from .index import Index
 from .neighbours import Neighbours
 from .pair import Pair
 from .pooled import Pooled
+from .second_order import SecondOrder
 from .shelf import Table
 from .space import Control, Space
 from .text import Text
@@ -34,6 +35,7 @@ TABLES: list[type[Table]] = [
     Usage,
     Habits,
     Pair,
+    SecondOrder,
     Timeline,
     Encoded,
 ]

@@ -7,7 +7,7 @@ import numpy as np
 from ..measures.alignment import normalised
 from ..measures.contexts import context_weights
 from ..measures.overlap import are_side_by_side, middle_half
-from ..measures.permutation import FEWEST_UNITS, FEWEST_UNITS_AN_ERA, PERMUTATIONS, Witnesses, enough_units, p_value
+from ..measures.permutation import FEWEST_UNITS, FEWEST_UNITS_AN_ERA, Shuffles, Witnesses, enough_units, p_value
 from ..ranges import batches
 from .index import Index
 from .shelf import Shelf
@@ -31,9 +31,9 @@ def why_untested(shelf: Shelf, first: int, second: int) -> str:
 
 def p_values(shelf: Shelf, words: np.ndarray, first: int, second: int) -> np.ndarray:
     """`words` must occur in both eras."""
-    vectors, counts = _context_vectors(shelf), shelf.get(Vocabulary).counts[:]
-    uses = np.minimum(counts[words][:, [first, second]], MOST_USES).sum(axis=1, dtype=np.int64)
-    keys = np.random.default_rng([shelf.recipe.seed, first, second]).random((PERMUTATIONS, 2 * MOST_USES), np.float32)
+    vectors, counts = _context_vectors(shelf), shelf.get(Vocabulary).counts
+    uses = sum(np.minimum(counts.in_era(era)[words], MOST_USES).astype(np.int64) for era in (first, second))
+    shuffles = Shuffles(np.random.default_rng([shelf.recipe.seed, first, second]), 2 * MOST_USES)
     unit_years, p = _unit_years(shelf, first, second), []
     for start, end in batches(np.r_[0, np.cumsum(uses)], _BATCH):
         before, after = (
@@ -41,7 +41,7 @@ def p_values(shelf: Shelf, words: np.ndarray, first: int, second: int) -> np.nda
         )
         for pair in zip(before, after, strict=True):
             shelf.tick(1 / len(words))
-            p.append(p_value(*pair, keys))
+            p.append(p_value(*pair, shuffles))
     return np.array(p)
 
 
@@ -56,12 +56,16 @@ def _unit_years(shelf: Shelf, first: int, second: int) -> dict[int, np.ndarray]:
 
 
 def _context_vectors(shelf: Shelf) -> np.ndarray:
-    """Weighted vectors for context words. They come from the control, so they know nothing of the real eras."""
-    control, counts = shelf.get(Control, 0), shelf.get(Vocabulary).counts[:]
-    total = np.zeros((len(counts), control.mean(0).shape[1]), np.float32)
-    for era in range(counts.shape[1]):
+    """Weighted vectors for context words. They come from the control, so they know nothing of the real eras.
+
+    The last row is zero, and stands for every rarer word.
+    """
+    control, counts = shelf.get(Control, 0), shelf.get(Vocabulary).counts.totals
+    words = max(control.ids(*era).max() for era in shelf.each_era()) + 1
+    total = np.zeros((words + 1, len(control.mean(0)[0])), np.float32)
+    for (era,) in shelf.each_era():
         total[control.ids(era)] += control.mean(era)[:]
-    return normalised(total) * context_weights(counts.sum(axis=1), counts.sum())[:, None]
+    return normalised(total) * context_weights(np.r_[counts[:words], 0], counts.sum())[:, None]
 
 
 def _witnesses(
@@ -70,7 +74,7 @@ def _witnesses(
     from scipy.sparse import csr_array
 
     text, vocabulary = shelf.get(Text, era), shelf.get(Vocabulary)
-    local = vocabulary.local_ids(era)[words]
+    local = vocabulary.local_ids(era, words)
     which, positions = shelf.get(Index, era).sample(local, MOST_USES)
     groups = which << 32 | text.units[text.documents_at(positions)]
     order = np.argsort(groups, kind="stable")
@@ -78,8 +82,9 @@ def _witnesses(
     around, inside = text.windows(positions[order], shelf.recipe.window)
     inside &= around != local[which, None]  # its own repeats would only tell how frequent it is
     bounds = np.r_[0, np.cumsum(inside.sum(axis=1))][starts]
+    rows = np.minimum(vocabulary.era_ids(era)[around[inside]], len(vectors) - 1)
     company = csr_array(
-        (np.ones(bounds[-1], np.float32), vocabulary.era_ids(era)[around[inside]], bounds),
+        (np.ones(bounds[-1], np.float32), rows, bounds),
         (len(bounds) - 1, len(vectors)),
     )
     mass = company @ np.sqrt(np.einsum("ij,ij->i", vectors, vectors))

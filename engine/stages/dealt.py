@@ -1,9 +1,10 @@
 """The text of a control: the real text dealt to the eras at random, so that nothing changes between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ...cache.fingerprint import fingerprint
 from ...cache.stages import StageWriter
 from ..randomness import random_for
 from ..ranges import batches, spans
@@ -19,10 +20,23 @@ _BLOCK = np.dtype([(name, np.int64) for name in ("era", "first", "end", "size", 
 
 
 class Dealt(Tokens):
-    """A part is (control, era)."""
+    """A part is (control, era). It keeps its blocks in place of its ids, which only one training reads."""
 
-    name, version, step = "dealt", 1, Step.DEALING
+    name, version, step = "dealt", 2, Step.DEALING
     is_intermediate = True
+
+    @property
+    def content(self) -> str:
+        return self._stage.info["content"]
+
+    def all_ids(self, shelf: Shelf) -> np.ndarray:
+        vocabulary, ids, filled = shelf.get(Vocabulary), np.empty(self.sentence_starts[-1], np.int32), 0
+        own_ids = np.zeros(len(vocabulary.words), np.int32)
+        own_ids[vocabulary.ids_of(self.words.first())] = np.arange(len(self.words))
+        for words, _ in _pieces(shelf, range(len(shelf.eras)), self._stage["blocks"][:]):
+            ids[filled : filled + len(words)] = own_ids[words]
+            filled += len(words)
+        return ids
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -39,7 +53,9 @@ class Dealt(Tokens):
         texts = [shelf.get(Text, *each) for each in shelf.each_era()]
         cut = blocks(texts)
         hands = deal(cut["size"], [len(text.ids) for text in texts], random_for(shelf.recipe.seed, "control", control))
-        write_hand(out, shelf, range(len(texts)), cut[hands == era])
+        write_hand(out, shelf, range(len(texts)), hand := cut[hands == era])
+        out["blocks"], out.info["content"] = hand, fingerprint(cls.inputs(shelf, part))
+        (out.folder / "ids.npy").unlink()
 
 
 def blocks(texts: Sequence[Tokens]) -> np.ndarray:
@@ -72,14 +88,19 @@ def deal(sizes: np.ndarray, shares: Sequence[float], random: "np.random.Generato
 
 def write_hand(out: StageWriter, shelf: Shelf, eras: Sequence[int], hand: np.ndarray) -> None:
     """Tokens whose documents are these blocks, which were cut from the texts of these eras."""
-    writer, vocabulary = TokenWriter(out), shelf.get(Vocabulary)
-    for number, era in enumerate(eras):
-        text = shelf.get(Text, era)
+    writer = TokenWriter(out)
+    for words, sentence_lengths in _pieces(shelf, eras, hand):
+        writer.add(words, sentence_lengths)
+    writer.finish(shelf.get(Vocabulary).words.first(), hand["size"], np.unique(hand["unit"], return_inverse=True)[1])
+
+
+def _pieces(shelf: Shelf, eras: Sequence[int], hand: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The blocks' words, as the vocabulary numbers them, and the lengths of their sentences."""
+    for number in np.unique(hand["era"]).tolist():
+        text, numbering = shelf.get(Text, eras[number]), shelf.get(Vocabulary).era_ids(eras[number])
         own, starts = hand[hand["era"] == number], text.sentence_starts
         for start, end in batches(np.r_[0, np.cumsum(own["size"])], CHUNK):
             shelf.tick()
             first, last = own["first"][start:end], own["end"][start:end]
             sentences = spans(first, last)
-            ids = text.ids[spans(starts[first], starts[last])]
-            writer.add(vocabulary.era_ids(era)[ids], starts[sentences + 1] - starts[sentences])
-    writer.finish(vocabulary.words.first(), hand["size"], np.unique(hand["unit"], return_inverse=True)[1])
+            yield numbering[text.ids[spans(starts[first], starts[last])]], starts[sentences + 1] - starts[sentences]

@@ -42,7 +42,9 @@ def imported_key(file: SourceFile, encoding: str) -> str:
 
 def write_imported(stage: StageWriter, file: SourceFile, encoding: str) -> None:
     if not find_spec("gensim"):
-        raise SemdriftError("Reading vectors needs gensim, which is not installed; use Python 3.11 to 3.13.")
+        raise SemdriftError(
+            "Reading vectors needs gensim, which is not installed; use Python 3.13 (on Windows, for x64)."
+        )
     from gensim.models import KeyedVectors
 
     with open_bytes(file) as stream:

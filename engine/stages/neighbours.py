@@ -1,11 +1,14 @@
-"""Each word's nearest neighbours in one era, and how many runs agree on each."""
+"""Each word's nearest neighbours in one era, and how many runs agree on each.
+
+They are stored for the words that are frequent enough to be neighbours. A rarer word's are found when asked for.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ...cache.stages import StageWriter
-from ..measures.neighbours import contained, nearest
+from ..measures.neighbours import contained, highest, nearest
 from ..plan.settings import values
 from .shelf import Part, Shelf, Step, Table
 from .space import Space
@@ -17,17 +20,16 @@ _NEIGHBOUR = np.dtype([("word", np.int32), ("similarity", np.float32), ("runs", 
 class Nearest(NamedTuple):
     words: list[int]
     similarities: list[float]
-    runs: list[int]  # that have each among their own nearest
 
 
 class Neighbours(Table):
-    name, version, step = "neighbours", 1, Step.MEASURING
+    name, version, step = "neighbours", 2, Step.MEASURING
     needs_text = holds_text = False
 
-    def of(self, row: int) -> Nearest:
+    def stored(self, row: int) -> np.ndarray | None:
         """For the word in this row of the era's space."""
-        found = self._stage["neighbours"][row]
-        return Nearest(found["word"].tolist(), found["similarity"].tolist(), found["runs"].tolist())
+        table = self._stage["neighbours"]
+        return table[row] if row < len(table) else None
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -41,14 +43,15 @@ class Neighbours(Table):
     def seconds(cls, shelf: Shelf, part: Part) -> float:
         vocabulary, recipe, (era,) = shelf.get(Vocabulary), shelf.recipe, part
         ids = vocabulary.era_ids(era)
-        words = np.count_nonzero(vocabulary.counts[:][ids, era] >= recipe.min_count) if shelf.has_counts else len(ids)
+        fewest = max(recipe.min_count, recipe.neighbour_min_count)
+        words = np.count_nonzero(vocabulary.counts.in_era(era) >= fewest) if shelf.has_counts else len(ids)
         return float(words) ** 2 * recipe.dimensions * (recipe.runs + 1) * 2e-11
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
         space, recipe, (era,) = shelf.get(Space), shelf.recipe, part
-        ids = space.ids(era)
-        everyone, candidates = np.arange(len(ids)), candidate_rows(shelf, era)
+        ids, candidates = space.ids(era), candidate_rows(shelf, era)
+        everyone = np.arange(candidates.max(initial=-1) + 1)
         rows, similarities = nearest(space.mean(era)[:], everyone, candidates, recipe.neighbours, shelf.tick)
         table = np.zeros(rows.shape, _NEIGHBOUR)
         table["word"], table["similarity"] = ids[rows], similarities
@@ -62,11 +65,35 @@ class Neighbours(Table):
         out["neighbours"] = table
 
 
+def neighbours_of(shelf: Shelf, word: int, era: int) -> Nearest:
+    """The word must have a vector in the era."""
+    space = shelf.get(Space)
+    if (found := shelf.get(Neighbours, era).stored(row := space.rows[word][era])) is not None:
+        return Nearest(found["word"].tolist(), found["similarity"].tolist())
+    rows = shelf.derived(candidate_rows, era)
+    cosines = (space.mean(era)[: rows[-1] + 1] @ space.mean(era)[row])[rows]
+    best = highest(cosines, shelf.recipe.neighbours)
+    return Nearest(space.ids(era)[rows[best]].tolist(), cosines[best].tolist())
+
+
+def runs_agreeing(shelf: Shelf, word: int, era: int, neighbours: list[int]) -> list[int]:
+    """For each of its neighbours, how many runs have that one among their own nearest."""
+    space = shelf.get(Space)
+    if (found := shelf.get(Neighbours, era).stored(row := space.rows[word][era])) is not None:
+        return found["runs"].tolist()
+    if space.run_count == 1:
+        return [1] * len(neighbours)
+    rows = shelf.derived(candidate_rows, era)
+    cosines = space.runs_of(era).cosines(row, rows[-1] + 1)[rows]
+    lists = [space.ids(era)[rows[highest(own, len(neighbours))]].tolist() for own in cosines.T]
+    return [sum(neighbour in own for own in lists) for neighbour in neighbours]
+
+
 def candidate_rows(shelf: Shelf, era: int) -> np.ndarray:
     """The rows of the era's space whose words may be shown as neighbours."""
     space, recipe = shelf.get(Space), shelf.recipe
     lexical = shelf.get(Vocabulary).lexical[space.ids(era)]
-    frequent = np.flatnonzero(lexical & (space.counts[:][space.ids(era), era] >= recipe.neighbour_min_count))
+    frequent = np.flatnonzero(lexical & (space.counts.in_era(era)[space.ids(era)] >= recipe.neighbour_min_count))
     if not shelf.has_counts or len(frequent) <= recipe.neighbours:  # a small era would have no lists at all
         return np.flatnonzero(lexical)
     return frequent

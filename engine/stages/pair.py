@@ -1,16 +1,15 @@
-"""The table for a pair of eras: each ranked word's drift, second-order change, noise floor, p and q."""
+"""The table for a pair of eras: each ranked word's drift, noise floor, p and q."""
 
 from itertools import combinations
 
 import numpy as np
 
 from ...cache.stages import Stage, StageWriter
-from ..measures.change import drift, second_order, spread
+from ..measures.change import drift, spread
 from ..measures.noise import FEWEST_TO_FIT, noise_floor
 from ..measures.permutation import benjamini_hochberg
 from ..plan.settings import values
 from .contexts import p_values, why_untested
-from .neighbours import Neighbours
 from .shelf import Part, Shelf, Step, Table
 from .space import Control, Space
 from .text import Text
@@ -20,8 +19,6 @@ _COLUMNS = np.dtype(
     [
         ("drift", np.float32),
         ("drift_spread", np.float32),
-        ("second_order", np.float32),
-        ("second_order_spread", np.float32),
         ("noise_floor", np.float32),
         ("noise_band", np.float32),
         ("p", np.float64),
@@ -34,13 +31,14 @@ _MOST_SHARED = 28  # all the pairs of eight eras
 class Pair(Table):
     """A part is (earlier era, later era). Rows stand in the order of the words' ids."""
 
-    name, version, step = "pair", 3, Step.MEASURING
+    name, version, step = "pair", 4, Step.MEASURING
     needs_text = holds_text = False
     has_open_parts = True
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.words: np.ndarray = stage["words"][:]
+        self.eras: list[int] | None = stage.info.get("eras")  # not in format 1
         self.too_rare: int = stage.info["too_rare"]
         self.untested: str = stage.info["untested"]  # why it has no p, if it has none
 
@@ -66,36 +64,34 @@ class Pair(Table):
 
     @classmethod
     def seconds(cls, shelf: Shelf, part: Part) -> float:
-        return sum(Neighbours.seconds(shelf, (era,)) + 3e-7 * (shelf.eras[era].tokens or 0) for era in part) / 2
+        return 3e-4 * len(shared_and_ranked(shelf, *part)[1]) + sum(
+            2e-7 * (shelf.eras[era].tokens or 0) for era in part
+        )
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
         space, vocabulary, pair = shelf.get(Space), shelf.get(Vocabulary), list(part)
         first, second = part
-        rows, counts = space.rows[:], space.counts[:]
-        shared = np.flatnonzero(vocabulary.lexical & (rows[:, pair].min(axis=1) >= 0))
-        ranked = np.flatnonzero(is_frequent_enough(shelf, counts[shared], first, second))
-        words = shared[ranked]
-        drifts, second_orders = np.empty((2, len(words), space.run_count), np.float32)
-        for run in range(space.run_count):
-            before, after = (space.run(era, run)[rows[shared, era]] for era in pair)
-            drifts[:, run] = drift(before[ranked], after[ranked])
-            second_orders[:, run] = second_order(before, after, ranked, shelf.tick)
+        words = shared_and_ranked(shelf, first, second)[1]
+        drifts = drift(space.vectors(first, words), space.vectors(second, words))
 
         table, untested = np.full(len(words), np.nan).astype(_COLUMNS), why_untested(shelf, first, second)
         table["drift"], table["drift_spread"] = drifts.mean(axis=1), spread(drifts)
-        table["second_order"], table["second_order_spread"] = second_orders.mean(axis=1), spread(second_orders)
         if shelf.recipe.controls and len(words):
             controls = np.hstack([_control_drift(shelf, control, pair) for (control,) in Control.parts(shelf)])
             table["noise_floor"], table["noise_band"] = noise_floor(
-                controls[0], controls[1], counts[words][:, pair].min(axis=1)
+                controls[0], controls[1], space.counts.least(pair)[words]
             )
         if not untested and len(words):
             table["p"] = p_values(shelf, words, first, second)
             table["q"] = benjamini_hochberg(table["p"])
         out["words"], out["table"] = words.astype(np.int32), table
         occurring = np.union1d(*(vocabulary.era_ids(era) for era in pair))
-        out.info |= {"too_rare": int(vocabulary.lexical[occurring].sum()) - len(words), "untested": untested}
+        out.info |= {
+            "eras": pair,
+            "too_rare": int(vocabulary.lexical[occurring].sum()) - len(words),
+            "untested": untested,
+        }
 
 
 def deciding_eras(shelf: Shelf, first: int, second: int) -> list[int]:
@@ -107,17 +103,22 @@ def fewest_to_rank(shelf: Shelf) -> int:
     return max(shelf.recipe.rank_min_count, shelf.recipe.min_count)
 
 
-def is_frequent_enough(shelf: Shelf, counts: np.ndarray, first: int, second: int) -> np.ndarray:
-    """For counts[word, era]. Vectors trained elsewhere have no counts to fall short."""
+def shared_and_ranked(shelf: Shelf, first: int, second: int) -> tuple[np.ndarray, np.ndarray]:
+    """The words with a vector in both eras, and those that are frequent enough to rank, where counts are known."""
+    vocabulary = shelf.get(Vocabulary)
     if not shelf.has_counts:
-        return np.ones(len(counts), bool)
-    return counts[:, deciding_eras(shelf, first, second)].min(axis=1) >= shelf.recipe.rank_min_count
+        shared = np.intersect1d(vocabulary.era_ids(first), vocabulary.era_ids(second))
+        return (shared := shared[vocabulary.lexical[shared]]), shared
+    shared = np.flatnonzero(vocabulary.lexical & (vocabulary.counts.least([first, second]) >= shelf.recipe.min_count))
+    deciding = vocabulary.counts[shared][:, deciding_eras(shelf, first, second)].min(axis=1)
+    fewest = fewest_to_rank(shelf) if shelf.recipe.rank_min_count else 0
+    return shared, shared[deciding >= fewest]
 
 
 def _control_drift(shelf: Shelf, number: int, pair: list[int]) -> np.ndarray:
     """Two rows: the smaller count and the drift of the control's words that are as frequent as ranked ones."""
     control = shelf.get(Control, number)
-    smaller = np.where(shelf.get(Vocabulary).lexical, control.counts[:][:, pair].min(axis=1), 0)
+    smaller = np.where(shelf.get(Vocabulary).lexical, control.counts.least(pair), 0)
     words = np.flatnonzero(smaller >= fewest_to_rank(shelf))
     if len(words) < FEWEST_TO_FIT:
         words = np.flatnonzero(smaller)

@@ -10,18 +10,19 @@ from ..randomness import random_for
 from ..training.trainers import Material, train, training_seconds, training_settings
 from .shelf import Part, Shelf, Step, Table
 from .text import Text
+from .unit_vectors import UnitVectors, packed
 from .vocabulary import Vocabulary
 
 _MOST_DIMENSIONS = 300
 
 
 class Pooled(Table):
-    name, version, step = "pooled", 1, Step.TRAINING
+    name, version, step = "pooled", 2, Step.TRAINING
     is_intermediate = True
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.vectors = stage["vectors"]  # for the vocabulary's first words
+        self.vectors = UnitVectors(stage["vectors"])  # for the vocabulary's first words
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -44,11 +45,11 @@ class Pooled(Table):
             text = Text(shelf.stage(Text, era))  # opened anew, so as to be let go
             np.take(vocabulary.era_ids(era), text.ids[:], out=ids[offsets[era] : offsets[era + 1]], mode="clip")
             starts.append(offsets[era] + text.sentence_starts[:-1])
-        counts = vocabulary.counts[:].sum(axis=1, dtype=np.int64)
+        counts = vocabulary.counts.totals
         words = vocabulary.words.first(int(np.count_nonzero(counts >= recipe.min_count)))
         material = Material(ids, np.concatenate([*starts, offsets[-1:]]), counts, words)
         seed, work = int(random_for(recipe.seed, "pooled").integers(2**31)), len(ids) * recipe.epochs
-        out["vectors"] = train(material, recipe, seed, lambda tokens: shelf.tick(tokens / work))
+        out["vectors"] = packed(train(material, recipe, seed, lambda tokens: shelf.tick(tokens / work)))
 
 
 def _recipe(shelf: Shelf) -> Recipe:

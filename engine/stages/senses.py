@@ -131,7 +131,7 @@ def _telling(
 
 
 def _frequencies(shelf: Shelf) -> np.ndarray:
-    counts = shelf.get(Vocabulary).counts[:].sum(axis=1)
+    counts = shelf.get(Vocabulary).counts.totals
     return counts / counts.sum()
 
 

@@ -163,6 +163,7 @@ class Shelf:
         start = f"{self.store.prefix}{self.key(table)}-"
         folders = [*self.store.folder.glob(f"{start}*"), *(Path(self.store.prefix + key) for key in self._outside)]
         endings = (folder.name.removeprefix(start) for folder in folders if folder.name.startswith(start))
+        endings = (ending for ending in endings if "." not in ending)  # not one that is being deleted
         return sorted(tuple(map(int, ending.split("-"))) for ending in endings)
 
     def get(self, table: type[Reader], *part: int) -> Reader:

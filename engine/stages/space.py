@@ -1,15 +1,18 @@
 """The aligned vectors of every era and run, for the study and for each control."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ...cache.arrays import MappedArray
 from ...cache.stages import Stage, StageWriter
 from ...errors import SemdriftError
 from ..measures.alignment import choose_landmarks, comparable, normalised, rotation
 from ..plan.manifest import Kind
 from ..plan.settings import values
+from .by_era import ByEra
 from .imported import Imported
 from .shelf import Part, Shelf, Step, Table
+from .unit_vectors import UnitVectors, packed
 from .vectors import Vectors, trained_on
 from .vocabulary import Vocabulary
 
@@ -17,13 +20,14 @@ FEWEST_LANDMARKS = 20
 
 
 class Space(Table):
-    name, version, step = "space", 1, Step.ALIGNING
+    name, version, step = "space", 2, Step.ALIGNING
     needs_text = holds_text = False
+    store_mean = staticmethod(normalised)  # as floats, since they are searched while someone waits
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.rows = stage["rows"]  # [word, era]: the word's row in the era's arrays, or -1 with no vector
-        self.counts = stage["counts"]  # [word, era], 0 with no vector; of no meaning for vectors trained elsewhere
+        self.rows = ByEra(stage, "rows", absent=-1)  # the word's row in the era's arrays, or -1 with no vector
+        self.counts = ByEra(stage, "counts")  # 0 with no vector; of no meaning for vectors trained elsewhere
         self.landmarks: int = stage.info["landmarks"]
         self.run_count: int = stage.info["runs"]
 
@@ -31,18 +35,22 @@ class Space(Table):
         """The word in each row."""
         return self._stage[f"ids-{era}"][:]
 
-    def mean(self, era: int) -> MappedArray:
+    def mean(self, era: int) -> UnitVectors:
         """[row, dimension]: the mean over runs, at unit length."""
-        return self._stage[f"mean-{era}"]
+        return UnitVectors(self._stage[f"mean-{era}"])
+
+    def runs_of(self, era: int) -> UnitVectors:
+        """[row, run, dimension], where there are several runs."""
+        return UnitVectors(self._stage[f"runs-{era}"])
 
     def run(self, era: int, run: int) -> np.ndarray:
         """[row, dimension]"""
-        return self._stage[f"runs-{era}"][:][:, run] if self.run_count > 1 else self.mean(era)[:]
+        return self.runs_of(era).of_run(run) if self.run_count > 1 else self.mean(era)[:]
 
     def vectors(self, era: int, words: np.ndarray | list[int]) -> np.ndarray:
         """[word, run, dimension], for words that have a vector in the era."""
-        rows = self.rows[np.asarray(words, np.int64)][:, era]
-        return self._stage[f"runs-{era}"][rows] if self.run_count > 1 else self.mean(era)[rows][:, None]
+        rows = self.rows[words][:, era]
+        return self.runs_of(era)[rows] if self.run_count > 1 else self.mean(era)[rows][:, None]
 
     @classmethod
     def runs(cls, shelf: Shelf, part: Part) -> list[int]:
@@ -56,26 +64,28 @@ class Space(Table):
 
     @classmethod
     def check(cls, shelf: Shelf) -> None:
-        _landmarks(shelf, *_layout(shelf, run=0)[1:])
+        _landmarks(shelf, _layout(shelf, run=0))
 
     @classmethod
     def size(cls, shelf: Shelf, part: Part) -> float:
-        rows = sum(map(len, _layout(shelf, cls.runs(shelf, part)[0])[0]))
-        return 4 * rows * shelf.recipe.dimensions * (len(cls.runs(shelf, part)) + 1)
+        runs = cls.runs(shelf, part)
+        return sum(len(era.ids) for era in _layout(shelf, runs[0])) * shelf.recipe.dimensions * (2 * len(runs) + 4)
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
         """Eras are rotated onto the reference era, and then whole runs onto the first."""
         recipe, eras, runs = shelf.recipe, range(len(shelf.eras)), cls.runs(shelf, part)
-        ids, rows, counts = _layout(shelf, runs[0])
-        landmarks = _landmarks(shelf, rows, counts)
-        out["rows"], out["counts"] = rows, counts
+        layout, words = _layout(shelf, runs[0]), len(shelf.get(Vocabulary).words)
+        landmarks = _landmarks(shelf, layout)
+        landmark_rows = [era.rows_of(landmarks) for era in layout]
+        ByEra.write(out, "rows", words, [(ids, np.arange(len(ids), dtype=np.int32)) for ids, _ in layout], absent=-1)
+        ByEra.write(out, "counts", words, layout)
         out.info |= {"landmarks": len(landmarks), "runs": len(runs)}
 
         def vectors(era: int, run: int, only_landmarks: bool = False) -> np.ndarray:
             shelf.tick()
             table, own = _source(shelf, era, run)
-            raw, at = table(shelf.stage(table, *own)).vectors, rows[landmarks, era]  # opened anew, so as to be let go
+            raw, at = table(shelf.stage(table, *own)).vectors, landmark_rows[era]  # opened anew, so as to be let go
             if only_landmarks:
                 return comparable(raw[at], np.arange(len(at)), recipe.centre)
             return comparable(raw[:], at, recipe.centre)
@@ -92,15 +102,16 @@ class Space(Table):
             rotations[run] = [turn @ onto_first_run for turn in onto_reference]
         for era in eras:
             stacked = np.stack([vectors(era, run) @ rotations[run][era] for run in runs], axis=1)
-            out[f"ids-{era}"], out[f"mean-{era}"] = ids[era], normalised(stacked.sum(axis=1))
+            out[f"ids-{era}"], out[f"mean-{era}"] = layout[era].ids, cls.store_mean(stacked.sum(axis=1))
             if len(runs) > 1:
-                out[f"runs-{era}"] = stacked
+                out[f"runs-{era}"] = packed(stacked)
 
 
 class Control(Space):
     """A part is (control,)."""
 
     name = "control"
+    store_mean = staticmethod(packed)
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -114,7 +125,7 @@ class Control(Space):
     def check(cls, shelf: Shelf) -> None:
         try:
             for part in cls.parts(shelf):
-                _landmarks(shelf, *_layout(shelf, *cls.runs(shelf, part))[1:])
+                _landmarks(shelf, _layout(shelf, *cls.runs(shelf, part)))
         except SemdriftError as error:
             raise SemdriftError(f"In the control, which --set controls=0 leaves out: {error}") from None
 
@@ -123,30 +134,37 @@ def _source(shelf: Shelf, era: int, run: int) -> tuple[type[Vectors] | type[Impo
     return (Imported, (era,)) if shelf.kind is Kind.VECTORS else (Vectors, (era, run))
 
 
-def _layout(shelf: Shelf, run: int) -> tuple[list[np.ndarray], np.ndarray, np.ndarray]:
-    """The words that have a vector in each era, and for every word and era, its row and its count."""
-    vocabulary, ids = shelf.get(Vocabulary), []
-    rows = np.full((len(vocabulary.words), len(shelf.eras)), -1, np.int32)
-    counts = np.zeros(rows.shape, np.uint32)
+class _WithVectors(NamedTuple):
+    """One era's words that have a vector, in the order of their rows."""
+
+    ids: np.ndarray
+    counts: np.ndarray
+
+    def rows_of(self, words: np.ndarray) -> np.ndarray:
+        order = np.argsort(self.ids)
+        return order[np.searchsorted(self.ids, words, sorter=order)]
+
+
+def _layout(shelf: Shelf, run: int) -> list[_WithVectors]:
+    vocabulary, layout = shelf.get(Vocabulary), []
     for (era,) in shelf.each_era():
         if shelf.has_counts:
             text = trained_on(shelf, era, run)
-            ids.append(vocabulary.ids_of(text.words.first(text.frequent(shelf.recipe.min_count))))
-            counts[ids[era], era] = text.counts[: len(ids[era])]
+            ids = vocabulary.ids_of(text.words.first(text.frequent(shelf.recipe.min_count)))
+            layout.append(_WithVectors(ids, text.counts[: len(ids)].astype(np.uint32)))
         else:
-            ids.append(vocabulary.era_ids(era))
-        rows[ids[era], era] = np.arange(len(ids[era]))
-    return ids, rows, counts
+            layout.append(_WithVectors(ids := vocabulary.era_ids(era), np.zeros(len(ids), np.uint32)))
+    return layout
 
 
-def _landmarks(shelf: Shelf, rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _landmarks(shelf: Shelf, layout: list[_WithVectors]) -> np.ndarray:
     """With no counts, the vocabulary's own order says which words are the most frequent."""
     recipe, lexical = shelf.recipe, shelf.get(Vocabulary).lexical
     needed = max(recipe.min_count, recipe.landmark_min_count)
-    if shelf.has_counts:
-        landmarks = choose_landmarks(np.where(lexical[:, None], counts, 0), needed, recipe.landmarks)
-    else:
-        landmarks = np.flatnonzero(lexical & (rows.min(axis=1) >= 0))[: recipe.landmarks or None]
+    eras_with_it = np.bincount(np.concatenate([era.ids for era in layout]), minlength=len(lexical))
+    shared = np.flatnonzero(lexical & (eras_with_it == len(layout)))
+    counts = np.column_stack([era.counts[era.rows_of(shared)] for era in layout])
+    landmarks = shared[choose_landmarks(counts, needed if shelf.has_counts else 0, recipe.landmarks)]
     if len(landmarks) >= FEWEST_LANDMARKS:
         return landmarks
     if 0 < recipe.landmarks < FEWEST_LANDMARKS:

@@ -17,7 +17,6 @@ from ...cache.stages import Stage, StageWriter, stage_key
 from ...errors import SemdriftError
 from ..corpus.documents import Spooled, public_name
 from ..corpus.tokens.lemmas import lemmatiser
-from ..corpus.tokens.sentences import split_sentences
 from ..dates import year_name
 from ..plan.recipe import Recipe
 from ..plan.settings import values
@@ -210,6 +209,8 @@ class TextJob:
 
     def _batches(self) -> Iterator[tuple[list[str], list[int]]]:
         """Sentences, and the document that each is from."""
+        from ..corpus.tokens.sentences import split_sentences  # its patterns are slow to compile
+
         by_line = self.recipe.sentences == "lines" or self.recipe.tokens == "given"
         sentences, owners, size = [], [], 0
         with self.spool.open("rb", buffering=0) as spool:

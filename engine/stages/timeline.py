@@ -48,13 +48,13 @@ class Timeline(Table):
 
     @classmethod
     def seconds(cls, shelf: Shelf, part: Part) -> float:
-        counts = shelf.get(Vocabulary).counts[:].sum(axis=1)
+        counts = shelf.get(Vocabulary).counts.totals
         return float(np.sum(1e-3 + 6e-6 * np.minimum(counts[counts >= FEWEST_USES], MOST_READ)))
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
         vocabulary = shelf.get(Vocabulary)
-        words = np.flatnonzero(vocabulary.lexical & (vocabulary.counts[:].sum(axis=1) >= FEWEST_USES))
+        words = np.flatnonzero(vocabulary.lexical & (vocabulary.counts.totals >= FEWEST_USES))
         count = max(1, len(words) // _BATCH)
         calls = [partial(_turns, shelf, words[start::count]) for start in range(count)]  # each as slow as the next
         shelf.get(UseModel)

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ...cache.arrays import Lines
+from ...cache.arrays import Lines, MappedArray
 from ...cache.stages import Stage, StageWriter
 from ..plan.manifest import Era
 from ..training.trainers import Material
-from .shelf import Table
+from .shelf import Shelf, Table
 
 CHUNK = 1 << 21  # tokens handled at once
 
@@ -16,8 +16,11 @@ CHUNK = 1 << 21  # tokens handled at once
 class Tokens(Table):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.ids = stage["ids"]
         self.counts: np.ndarray = stage["counts"][:]
+
+    @cached_property
+    def ids(self) -> MappedArray:
+        return self._stage["ids"]
 
     @cached_property
     def words(self) -> Lines:
@@ -56,8 +59,12 @@ class Tokens(Table):
         """The words with this many uses are the first so many."""
         return int(np.count_nonzero(self.counts >= min_count))
 
-    def material(self, min_count: int) -> Material:
-        return Material(self.ids[:], self.sentence_starts, self.counts, self.words.first(self.frequent(min_count)))
+    def material(self, min_count: int, ids: np.ndarray | None = None) -> Material:
+        words = self.words.first(self.frequent(min_count))
+        return Material(self.ids[:] if ids is None else ids, self.sentence_starts, self.counts, words)
+
+    def all_ids(self, shelf: Shelf) -> np.ndarray:
+        return self.ids[:]
 
     def documents_at(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.document_starts, positions, "right") - 1

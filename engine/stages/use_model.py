@@ -1,6 +1,7 @@
 """What turns any use of any word into a vector, from which the drift of the whole language has been taken out."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -24,6 +25,7 @@ from .documents import Documents
 from .index import Index
 from .pooled import Pooled
 from .shelf import Part, Shelf, Step, Table
+from .unit_vectors import UnitVectors, packed
 from .uses import Uses, clock_of, company_of, uses_at
 from .vocabulary import Vocabulary
 
@@ -44,17 +46,21 @@ class UseVectors(Protocol):
 
 
 class UseModel(Table):
-    name, version, step = "uses", 2, Step.ALIGNING
+    name, version, step = "uses", 3, Step.ALIGNING
     most_read, alike = MOST_READ, (0.35, 0.6)
 
     def vectors(self, shelf: Shelf, uses: Uses, company: Company | None = None) -> np.ndarray:
         """At unit length. The uses' `company` may be passed if it is at hand."""
         stage = self._stage
-        found = _features(company or company_of(shelf, uses), stage["vectors"][:], stage["weights"][:])
+        found = _features(company or company_of(shelf, uses), self._words, stage["weights"][:])
         general = stage["general"][:][clock_of(shelf).moments[uses.documents]]
         return normalised(
             use_vectors(halves(found, stage["prediction"][:]), stage["means"][:], stage["evening"][:]) - general
         )
+
+    @cached_property
+    def _words(self) -> np.ndarray:
+        return UnitVectors(self._stage["vectors"])[:]
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -70,9 +76,10 @@ class UseModel(Table):
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
-        counts, trained = shelf.get(Vocabulary).counts[:].sum(axis=1), normalised(shelf.get(Pooled).vectors[:])
+        counts, trained = shelf.get(Vocabulary).counts.totals, shelf.get(Pooled).vectors[:]
         # The last row is zero, and stands for every word that has no vector.
-        out["vectors"] = vectors = np.vstack([normalised(trained - trained.mean(axis=0)), np.zeros_like(trained[:1])])
+        vectors = np.vstack([normalised(trained - trained.mean(axis=0)), np.zeros_like(trained[:1])])
+        out["vectors"] = packed(vectors)
         out["weights"] = weights = context_weights(np.r_[counts[: len(trained)], 0], counts.sum())
         words, uses = _drawn(shelf, len(trained))
 
@@ -109,16 +116,15 @@ def _features(company: Company, vectors: np.ndarray, weights: np.ndarray) -> np.
 def _drawn(shelf: Shelf, with_vectors: int) -> tuple[np.ndarray, Uses]:
     """Words by the root of their count, so that the commonest do not drown the rest, and a random use for each."""
     vocabulary, random = shelf.get(Vocabulary), random_for(shelf.recipe.seed, "uses")
-    counts = vocabulary.counts[:][:with_vectors].astype(np.int64)
-    totals = counts.sum(axis=1)
+    totals = vocabulary.counts.totals[:with_vectors]
     chances = np.where(vocabulary.lexical[:with_vectors], np.sqrt(totals), 0)
     words = random.choice(with_vectors, min(_DRAWN, int(totals.sum())), p=chances / chances.sum())
-    places, ends = random.integers(totals[words]), np.cumsum(counts, axis=1)[words]
+    places, ends = random.integers(totals[words]), np.cumsum(vocabulary.counts[words], axis=1, dtype=np.int64)
     eras = (places[:, None] >= ends).sum(axis=1)
     positions, in_order = {}, []
     for era in range(len(shelf.eras)):
         own, index = np.flatnonzero(eras == era), shelf.get(Index, era)
-        last = index.starts[vocabulary.local_ids(era)[words[own]] + 1]
+        last = index.starts[vocabulary.local_ids(era, words[own]) + 1]
         positions[era] = index.positions[:][last - (ends[own, era] - places[own])]
         in_order.append(words[own])
     return np.concatenate(in_order), uses_at(shelf, positions)

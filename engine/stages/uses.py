@@ -129,8 +129,8 @@ class Hits(NamedTuple):
 
 def positions_of(shelf: Shelf, word: int) -> list[np.ndarray]:
     """In each era, in rising order."""
-    local = (shelf.get(Vocabulary).local_ids(era)[word] for era in range(len(shelf.eras)))
-    return [np.zeros(0, np.uint32) if own < 0 else shelf.get(Index, era).of(own) for era, own in enumerate(local)]
+    local = (shelf.get(Vocabulary).local_id(era, word) for era in range(len(shelf.eras)))
+    return [np.zeros(0, np.uint32) if own is None else shelf.get(Index, era).of(own) for era, own in enumerate(local)]
 
 
 def spread_over_time(shelf: Shelf, hits: Hits, most: int) -> tuple[Uses, np.ndarray]:

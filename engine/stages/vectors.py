@@ -1,4 +1,4 @@
-"""One era's vectors from one run, as they left the trainer."""
+"""One era's vectors from one run, as they left the trainer but for their length."""
 
 from ...cache.stages import Stage, StageWriter
 from ..randomness import random_for
@@ -7,17 +7,18 @@ from .dealt import Dealt
 from .shelf import Part, Shelf, Step, Table
 from .text import Text
 from .tokens import Tokens
+from .unit_vectors import UnitVectors, packed
 
 
 class Vectors(Table):
     """A part is (era, run). The runs after the recipe's `runs` are the controls', one each."""
 
-    name, version, step = "vectors", 1, Step.TRAINING
+    name, version, step = "vectors", 2, Step.TRAINING
     is_intermediate = True
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self.vectors = stage["vectors"]
+        self.vectors = UnitVectors(stage["vectors"])
 
     @classmethod
     def parts(cls, shelf: Shelf) -> list[Part]:
@@ -30,9 +31,10 @@ class Vectors(Table):
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:
-        recipe, material = shelf.recipe, trained_on(shelf, *part).material(shelf.recipe.min_count)
+        recipe, text = shelf.recipe, trained_on(shelf, *part)
+        material = text.material(recipe.min_count, text.all_ids(shelf))
         work = len(material.ids) * recipe.epochs
-        out["vectors"] = train(material, recipe, _seed(shelf, *part), lambda tokens: shelf.tick(tokens / work))
+        out["vectors"] = packed(train(material, recipe, _seed(shelf, *part), lambda done: shelf.tick(done / work)))
 
     @classmethod
     def check(cls, shelf: Shelf) -> None:
@@ -41,11 +43,11 @@ class Vectors(Table):
 
     @classmethod
     def seconds(cls, shelf: Shelf, part: Part) -> float:
-        return training_seconds(len(trained_on(shelf, *part).ids), shelf.recipe)
+        return training_seconds(int(trained_on(shelf, *part).sentence_starts[-1]), shelf.recipe)
 
     @classmethod
     def size(cls, shelf: Shelf, part: Part) -> float:
-        return 4 * trained_on(shelf, *part).frequent(shelf.recipe.min_count) * shelf.recipe.dimensions
+        return 2 * trained_on(shelf, *part).frequent(shelf.recipe.min_count) * shelf.recipe.dimensions
 
 
 def trained_on(shelf: Shelf, era: int, run: int) -> Tokens:

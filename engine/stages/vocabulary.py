@@ -10,6 +10,7 @@ from ...cache.arrays import Lines
 from ...cache.stages import Stage, StageWriter
 from ..corpus.tokens.spelling import is_lexical, search_key
 from ..plan.manifest import Kind
+from .by_era import ByEra
 from .imported import Imported
 from .shelf import Part, Shelf, Step, Table
 from .text import Text
@@ -23,14 +24,13 @@ def era_source(shelf: Shelf) -> type[Text] | type[Imported]:
 
 
 class Vocabulary(Table):
-    name, version, step = "vocabulary", 2, Step.READING
+    name, version, step = "vocabulary", 3, Step.READING
     needs_text = holds_text = False
 
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self.words = stage.lines("words")
-        self.counts = stage["counts"]  # [word, era]; of no meaning for vectors trained elsewhere
-        self._local_ids: dict[int, np.ndarray] = {}
+        self.counts = ByEra(stage, "counts")  # of no meaning for vectors trained elsewhere
         self._looked_up: dict[str, int | None] = {}
 
     @classmethod
@@ -43,11 +43,11 @@ class Vocabulary(Table):
         texts = [shelf.get(Text, *era) for era in Text.parts(shelf)]
         words = _by_count(lists, texts) if shelf.has_counts else _by_place(lists)
         index = {word: number for number, word in enumerate(words)}
-        counts = np.zeros((len(words), len(lists)), np.uint32)
+        counts = []
         for era, own in enumerate(lists):
             out[f"ids-{era}"] = ids = np.array([index[word] for word in own], np.int32)
-            if shelf.has_counts:
-                counts[ids, era] = texts[era].counts
+            counts.append((ids, (texts[era].counts if texts else np.zeros(len(ids))).astype(np.uint32)))
+        ByEra.write(out, "counts", len(words), counts)
         masked = Counter[int]()
         for form, count in (item for text in texts for item in text.masked.items()):
             masked[_hashed(form)] += count
@@ -60,7 +60,7 @@ class Vocabulary(Table):
         if lemmas := {form: index[own] for text in texts for form, own in text.lemmas.items() if own in index}:
             out.lines("forms").extend(list(lemmas))
             out["lemmas"] = np.array(list(lemmas.values()), np.int32)
-        out["counts"], out["lexical"] = counts, np.array([is_lexical(word) for word in words])
+        out["lexical"] = np.array([is_lexical(word) for word in words])
 
     def censor(self, out: StageWriter, shelf: Shelf, part: Part, with_text: bool) -> None:
         """A rare word may be a surname or an address. Its line stays, blank, so that every id still holds."""
@@ -77,7 +77,10 @@ class Vocabulary(Table):
     def has_any_vector(self, shelf: Shelf) -> np.ndarray:
         if not shelf.has_counts:
             return np.ones(len(self.words), bool)
-        return self.counts[:].max(axis=1) >= shelf.recipe.min_count
+        has_one = np.zeros(len(self.words), bool)
+        for (era,) in shelf.each_era():
+            has_one |= self.counts.in_era(era) >= shelf.recipe.min_count
+        return has_one
 
     @property
     def lexical(self) -> np.ndarray:
@@ -87,13 +90,16 @@ class Vocabulary(Table):
         """For each id in the era's text, the word's id here."""
         return self._stage[f"ids-{era}"][:]
 
-    def local_ids(self, era: int) -> np.ndarray:
+    def local_ids(self, era: int, words: np.ndarray | list[int]) -> np.ndarray:
         """For each word, its id in the era's text, or -1."""
-        if era not in self._local_ids:
-            local = np.full(len(self.words), -1, np.int32)
-            local[self.era_ids(era)] = np.arange(len(self.era_ids(era)))
-            self._local_ids[era] = local
-        return self._local_ids[era]
+        ids = self.era_ids(era)
+        local = np.full(len(self.words), -1, np.int32)
+        local[ids] = np.arange(len(ids))
+        return local[words]
+
+    def local_id(self, era: int, word: int) -> int | None:
+        found = np.flatnonzero(self.era_ids(era) == word)
+        return int(found[0]) if len(found) else None
 
     def id_of(self, word: str) -> int | None:
         if len(self._looked_up) > _MOST_REMEMBERED:

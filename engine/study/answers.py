@@ -10,8 +10,9 @@ import numpy as np
 
 from ...errors import SemdriftError, UsageError, suggestion
 from ..answers import signtest
+from ..answers.change import Change, change_of, in_full
 from ..answers.counterparts import Counterpart, counterparts
-from ..answers.figures import is_ranked
+from ..answers.figures import is_ranked, prepare_figures
 from ..answers.flags import has_all_flags
 from ..answers.frequency import Frequency, frequency_of
 from ..answers.lookup import is_query, lookup, masking_note, matching_words, require
@@ -34,6 +35,7 @@ from ..plan.source import parse_condition
 from ..progress import Monitor, Tick, no_tick
 from ..stages.documents import Documents
 from ..stages.habits import Habits
+from ..stages.neighbours import neighbours_of, runs_agreeing
 from ..stages.pair import Pair
 from ..stages.shelf import Shelf
 from ..stages.space import Space
@@ -71,6 +73,7 @@ class Answers:
         self._with_encoders: dict[str, Answers] = {}
         self._shelf, self._notebook, self._files = shelf, notebook, files
         self._recent: dict[tuple[str, int | None], Worked] = {}
+        self._last_view: tuple[object, WordView] | None = None
         self._parsed = lru_cache(_REMEMBERED)(partial(parse_query, shelf))
         self.has_counts, self.has_text = shelf.has_counts, shelf.has_text
         self.has_control = bool(shelf.recipe.controls)
@@ -106,7 +109,7 @@ class Answers:
 
     def prepare_ranking(self, start: EraName, end: EraName, tick: Tick = no_tick) -> tuple[int, int]:
         pair = era_pair(self._shelf.names, start, end)
-        self._shelf.prepare(Pair, min(pair), max(pair), tick=tick)
+        prepare_figures(self._shelf, *pair, tick)
         return pair
 
     def warm(self, tick: Tick) -> None:
@@ -115,7 +118,9 @@ class Answers:
         matching_words(self._shelf, "nosuchword", 20)
         for era, name in enumerate(self._shelf.names):
             tick()
-            self._shelf.get(Space).mean(era)[:]
+            rarest = int((space := self._shelf.get(Space)).ids(era)[-1])
+            space.mean(era)[:]
+            runs_agreeing(self._shelf, rarest, era, neighbours_of(self._shelf, rarest, era).words)
             if self.has_text:
                 self._shelf.get(Text, era).ids[:]
                 self.passages(word, 1, name, order="date")
@@ -124,7 +129,24 @@ class Answers:
 
     def word(self, word: str, start: EraName = None, end: EraName = None) -> WordView:
         """Counts, neighbours, phrases, drift and warnings."""
-        return word_view(self._shelf, self._id(word), *self.prepare_ranking(start, end))
+        return self._word_view(self._id(word), *self._prepare_pair(start, end))
+
+    def change(self, word: str, start: EraName = None, end: EraName = None) -> Change:
+        number = self._id(word)
+        return in_full(self._shelf, number, change_of(self._shelf, number, *self._prepare_pair(start, end)))
+
+    def _prepare_pair(self, start: EraName, end: EraName) -> tuple[int, int]:
+        """One word need not wait for the second-order change of all."""
+        pair = era_pair(self._shelf.names, start, end)
+        self._shelf.prepare(Pair, min(pair), max(pair))
+        return pair
+
+    def _word_view(self, word: int, start: int, end: int) -> WordView:
+        """The last is kept, since several panes draw from it."""
+        key, last = (word, start, end, self.has_flags, is_ranked(self._shelf, start, end)), self._last_view
+        if not last or last[0] != key:
+            last = self._last_view = key, word_view(self._shelf, word, start, end)
+        return last[1]
 
     def ranking(self, start: EraName = None, end: EraName = None, **options: Any) -> Ranking:
         """The options are the fields of `RankingOptions`."""
@@ -270,6 +292,11 @@ class Answers:
         """With 0, all of them. The selection is as for `concordances`."""
         found = self.concordances(query, era, **selection)
         return [passage for concordance in found.values() for passage in concordance.first(per_era)]
+
+    def in_full(self, view: WordView) -> WordView:
+        """With the figures that a large study works out only when they are asked for."""
+        filled = partial(in_full, self._shelf, self._id(view.word))
+        return replace(view, change=filled(view.change), steps=list(map(filled, view.steps)))
 
     def trajectory(self, word: str) -> Trajectory:
         return trajectory(self._shelf, self._id(word), self.word(word))

@@ -17,9 +17,8 @@ from ..measures.agreement import spearman
 from ..measures.direction import sign_test
 from ..plan.manifest import Manifest, all_manifests
 from ..plan.settings import values
-from ..stages.neighbours import Neighbours
+from ..stages.neighbours import neighbours_of
 from ..stages.shelf import Shelf
-from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
 from .study import Study
 
@@ -199,7 +198,7 @@ def _spelled_alike(shelf: Shelf, ranked: np.ndarray) -> float | None:
     alike = [
         is_spelled_alike(words[word], words[other])
         for word in ranked[:: len(ranked) // _SAMPLE + 1]
-        for other in shelf.get(Neighbours, era).of(shelf.get(Space).rows[word][era]).words
+        for other in neighbours_of(shelf, word, era).words
     ]
     return figure(np.mean(alike)) if alike else None
 

@@ -54,7 +54,7 @@ def _declared_by_studies(corpus: Identity) -> list[Shifts]:
     found = [manifest.declared for manifest in all_manifests() if corpus.shares_text_with(manifest.corpus)]
     for file in study_records():
         with suppress(SemdriftError):
-            owner, shifts = notebook_owner(file.path.stem), _format_1_declaration(file)
+            owner, shifts = notebook_owner(file.path.stem.removeprefix("+")), _format_1_declaration(file)
             if owner and shifts is not None and corpus.shares_text_with(owner):
                 found.append(shifts)
     return [shifts for shifts in found if not any(_gist(other) < _gist(shifts) for other in found)]

@@ -5,6 +5,8 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from ...cache.records import encode
 from ...cache.stages import Stage, StageWriter
 from ..plan.eras import Eras
@@ -17,6 +19,8 @@ from ..stages.catalogue import TABLES
 from ..stages.shelf import Part, Shelf, Table
 
 MANIFEST = "manifest.json"
+
+_VECTOR_TYPES = (np.float32, np.int16)  # they do not compress
 
 
 def export_study(manifest: Manifest, watched: list[str], path: Path, with_text: bool) -> None:
@@ -71,5 +75,5 @@ def _censored(shelf: Shelf, table: type[Table], part: Part, with_text: bool, scr
 
 def _add(bundle: zipfile.ZipFile, key: str, stage: Stage) -> None:
     for file in stage.files:
-        holds_vectors = file.suffix == ".npy" and stage[file.stem].dtype.kind == "f"  # they do not compress
+        holds_vectors = file.suffix == ".npy" and stage[file.stem].dtype in _VECTOR_TYPES
         bundle.write(file, f"{key}/{file.name}", zipfile.ZIP_STORED if holds_vectors else None)

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any
 from ...cache.paths import typed_path
 from ...errors import UsageError
 from ..answers.card import model_card
-from ..answers.change import Change, change_columns, change_of
+from ..answers.change import Change, change_of
 from ..answers.counterparts import Counterpart
 from ..answers.lookup import Match, require, spelled
 from ..answers.plain import columns_of, data_frame, plain
 from ..answers.quoting import Passage
-from ..answers.ranking import Opinion
 from ..answers.search import search
 from ..answers.signtest import SignTest, run_sign_test
 from ..answers.tag_report import SampleShare
@@ -73,8 +72,7 @@ class Study:
         self, start: EraName = None, end: EraName = None, *, top: int = 0, encoder: str | None = None, **options: Any
     ) -> "DataFrame":
         self.answers.prepare_flags()
-        ranking = self.with_encoder(encoder).answers.second_opinion(start, end, _count("top", top), **options)
-        return data_frame(ranking.rows(top), change_columns() + (list(Opinion._fields) if ranking.encoder else []))
+        return self.with_encoder(encoder).answers.second_opinion(start, end, _count("top", top), **options).frame(top)
 
     def neighbours(self, word: str, era: EraName = None) -> "DataFrame":
         eras = self.eras if era is None else [self.eras[find_era(era, self.eras)]]
@@ -165,7 +163,7 @@ class Study:
     def change(self, word: str, start: EraName = None, end: EraName = None) -> Change:
         """Drift with its noise floor, q, verdict and flags."""
         self.answers.prepare_flags()
-        return change_of(self._shelf, require(self._shelf, word), *self.answers.prepare_ranking(start, end))
+        return self.answers.change(word, start, end)
 
     def drift(self, word: str, start: EraName = None, end: EraName = None) -> float | None:
         """With no eras given, from the first to the last in which the word has a vector."""

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from ...cache.housekeeping import delete_stages, stage_folders
+from ...cache.housekeeping import GOING, Freed, delete_stages, stage_folders
 from ...cache.locks import sweep_workbenches
 from ...cache.manifests import earlier_manifests, earlier_path, manifest_path, study_names
 from ...cache.paths import CACHE_FIX, cache_folder
@@ -21,7 +21,7 @@ def folders_of(manifest: Manifest) -> set[Path]:
         with suppress(DamagedError):
             keys.update(shelf.key(table, *part) for part in shelf.parts_made(table))
     starts = tuple(manifest.prefix + key for key in keys)
-    return {folder for folder in stage_folders() if folder.name.startswith(starts)}
+    return {folder for folder in stage_folders() if folder.name.startswith(starts) and folder.suffix != GOING}
 
 
 def is_whole(manifest: Manifest) -> bool:
@@ -49,8 +49,8 @@ def unused_stages(keep_earlier: bool = False) -> set[Path]:
     return unused
 
 
-def clean() -> int:
-    """Earlier studies go too. Returns the bytes freed."""
+def clean() -> Freed:
+    """Earlier studies go too."""
     if sweep_workbenches():
         raise SemdriftError("A build is using the cache; clean it when that has ended.")
     unused = unused_stages()
@@ -60,8 +60,8 @@ def clean() -> int:
     return delete_stages(unused)
 
 
-def remove_study(name: str) -> int:
-    """Returns the bytes freed. Stages stay, for a later `clean`, while a build or an unreadable study may need them."""
+def remove_study(name: str) -> Freed:
+    """Stages stay, for a later `clean`, while a build or an unreadable study may need them."""
     own: set[Path] = set()
     with suppress(DamagedError):
         own.update(*map(folders_of, _with_earlier(name)))
@@ -71,5 +71,5 @@ def remove_study(name: str) -> int:
     try:
         unused = set() if sweep_workbenches() else unused_stages(keep_earlier=True)
     except SemdriftError:
-        return 0
+        return Freed(0, 0)
     return delete_stages(own & unused)

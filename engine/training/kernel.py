@@ -21,9 +21,9 @@ import numpy as np
 from numba import njit
 from numba.core import config
 
-from ...cache.fingerprint import file_hash
+from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import cache_folder
-from .simd import LANES, add, divide, fma, greater, lesser, load, multiply, prefetch, splat, store, totals
+from .simd import LANES, PROCESSOR, add, divide, fma, greater, lesser, load, multiply, prefetch, splat, store, totals
 
 TILE = 4
 _CACHE_LINE = 16  # floats
@@ -34,10 +34,10 @@ _step = njit(forceinline=True, **_OPTIONS)
 
 
 def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiled once per machine, into the user's cache. numba would not notice a change to simd.py by itself."""
+    """Compiled once for each kind of processor, into the user's cache. numba would not notice a change to simd.py."""
     usual = config.CACHE_DIR  # pyright: ignore[reportAttributeAccessIssue]
-    folder = Path(usual or cache_folder() / "compiled") / file_hash(Path(__file__).with_name("simd.py"))[:12]
-    config.CACHE_DIR = str(folder)  # pyright: ignore[reportAttributeAccessIssue]
+    kind = fingerprint(file_hash(Path(__file__).with_name("simd.py")), PROCESSOR)[:12]
+    config.CACHE_DIR = str(Path(usual or cache_folder() / "compiled") / kind)  # pyright: ignore[reportAttributeAccessIssue]
     try:
         compiled: Any = njit(nogil=True, cache=True, **_OPTIONS)(function)
     finally:

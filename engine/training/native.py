@@ -16,6 +16,7 @@ OVERDRAW = 2
 
 _BATCH_WORK = 1 << 28  # tokens × dimensions × rows between two chances to stop
 _MOST_STEPS_ON_INPUT, _MOST_STEPS_ON_OUTPUT = 200, 20
+_DRAWN_ROWS = 4096
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -29,10 +30,11 @@ def aligned_zeros(size: int) -> np.ndarray:
 def new_model(parts: Parts, dimensions: int, random: np.random.Generator) -> kernel.Model:
     width, rows = -(-dimensions // LANES) * LANES, len(parts.merged)
     inputs = aligned_zeros(rows * width)
-    matrix = random.random(dtype=np.float32, out=inputs).reshape(rows, width)
-    matrix -= 0.5
+    matrix = inputs.reshape(rows, width)[:, :dimensions]  # the padding stays zero, and differs between processors
+    for start in range(0, rows, _DRAWN_ROWS):
+        some = matrix[start : start + _DRAWN_ROWS]
+        some[:] = random.random(some.shape, np.float32) - 0.5
     matrix *= 2 / dimensions / np.sqrt(parts.merged)[:, None]
-    matrix[:, dimensions:] = 0  # the padding then stays zero
     outputs = aligned_zeros((len(parts.starts) - 1) * width)
     return kernel.Model(width, inputs, outputs, parts.starts, parts.rows, parts.shares)
 
@@ -84,7 +86,7 @@ def train(text: Material, recipe: Recipe, seed: int, advance: Advance) -> np.nda
     keep, limit = keep_chances(text.counts, words, recipe.sample), rate_limit(text.counts[:words], recipe)
     ids, starts = _read_only(text.ids), text.sentence_starts
 
-    batch = min(len(ids) // 8 + 1, _BATCH_WORK // (max(model.width, 100) * (negatives + recipe.window)))
+    batch = min(len(ids) // 8 + 1, _BATCH_WORK // (max(recipe.dimensions, 100) * (negatives + recipe.window)))
     shares = nearness(recipe.window)
     room = batch + int(np.diff(starts).max())
     stream = kernel.Stream(*np.zeros((3, room), np.int32))

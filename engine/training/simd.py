@@ -7,13 +7,14 @@ Arrays are flat and addressed by element offset, with no bounds check.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils, codegen, config
 from numba.extending import intrinsic, models, register_model
 
-_FEATURES = config.CPU_FEATURES  # pyright: ignore[reportAttributeAccessIssue]
-LANES = 16 if "+avx512f" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES) else 8
+_NAME, _FEATURES = config.CPU_NAME, config.CPU_FEATURES  # pyright: ignore[reportAttributeAccessIssue]
+PROCESSOR = _NAME or binding.get_host_cpu_name(), codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES
+LANES = 16 if "+avx512f" in PROCESSOR[1] else 8
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INT = ir.IntType(32)

@@ -27,12 +27,16 @@ class Material(NamedTuple):
 
 
 def check_trainer(name: str) -> None:
-    library = _TRAINERS[name][0]
-    if not find_spec(library):
-        other = next(other for other in _TRAINERS if other != name)
+    usable = [own for own, (library, _) in _TRAINERS.items() if find_spec(library)]
+    if not usable:
         raise SemdriftError(
-            f"The {name} trainer needs {library}, which is not installed and may have no build for this Python or "
-            f"processor; use --set trainer={other}."
+            "Training needs numba or gensim, and neither is made for this Python on this processor; "
+            "install semdrift-tui with Python 3.13. Studies that were built elsewhere open as they are."
+        )
+    if name not in usable:
+        raise SemdriftError(
+            f"The {name} trainer needs {_TRAINERS[name][0]}, which is not installed and may have no build for this "
+            f"Python or processor; use --set trainer={usable[0]}."
         )
 
 

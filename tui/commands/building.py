@@ -134,7 +134,7 @@ def monitored() -> Iterator["Monitor"]:
         monitor.cancel()
 
     # A signal that is being ignored stays so: nohup is how a build outlives its terminal.
-    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     usual = {n: signal.signal(n, stop) for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN}
     try:
         yield monitor

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ...cache.housekeeping import size_of, stage_folders
+from ...cache.housekeeping import Freed, size_of, stage_folders
 from ...cache.manifests import restore_manifest, study_lock, study_names
 from ...cache.paths import CACHE_FIX, cache_folder
 from ...engine.answers.plain import Row, plain
@@ -92,12 +92,19 @@ def show(name: str, form: str) -> None:
     )
 
 
+def _skipped(freed: Freed) -> str:
+    if not freed.in_use:
+        return ""
+    return f" {size_text(freed.in_use)} is in use; close the explorer or notebook that has it, and run `cache clean`."
+
+
 @command.command()
 @study_argument
 def remove(name: str) -> None:
     """Remove a study, and those that it replaced. Its watch list, notes and record of declared shifts stay."""
     name = name.removeprefix(NAME_MARK)
-    say(f"Removed '{name}' and freed {size_text(upkeep.remove_study(name))}.")
+    freed = upkeep.remove_study(name)
+    say(f"Removed '{name}' and freed {size_text(freed.size)}.{_skipped(freed)}")
 
 
 @command.command()
@@ -119,7 +126,8 @@ def restore(name: str) -> None:
 def clean() -> None:
     """Free what no study uses: the finished jobs of stopped builds, and replaced studies, which cannot be restored."""
     replaced = upkeep.restorable()
-    say(f"Freed {size_text(upkeep.clean())}.")
+    freed = upkeep.clean()
+    say(f"Freed {size_text(freed.size)}.{_skipped(freed)}")
     if replaced:
         say(f"The earlier studies named {', '.join(replaced)} are gone, and can no longer be restored.")
 

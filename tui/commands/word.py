@@ -44,7 +44,9 @@ def command(
     emit(
         form,
         lambda: (
-            {"study": study.name} | plain(view) | {"note": note, **plain({"counterparts": others, "passages": found})}
+            {"study": study.name}
+            | plain(study.answers.in_full(view))
+            | {"note": note, **plain({"counterparts": others, "passages": found})}
         ),
         lambda: plain(found) if count else view.rows(),
         lambda: _lines(study.name, study.answers.terms, view, others, found, note),

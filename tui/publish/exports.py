@@ -1,10 +1,10 @@
 """Which file holds what, by its ending."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 from ...cache.manifests import tidy_name
+from ...cache.paths import way_to
 from ...engine.plan.eras import find_era
 from ...engine.plan.freshness import is_source
 from ...engine.study.study import Study
@@ -100,9 +100,9 @@ def _study_file(study: Study, path: Path, _: Choices) -> list[str]:
 
     table = study.manifest.plan.as_options()
     is_local = study.manifest.plan.request is not None
-    table["source"] = os.path.relpath(table["source"], path.resolve().parent) if is_local else "corpus"
+    table["source"] = way_to(table["source"], path.resolve().parent) if is_local else "corpus"
     if metadata := table["corpus"].get("metadata"):
-        table["corpus"] = table["corpus"] | {"metadata": os.path.relpath(metadata, path.resolve().parent)}
+        table["corpus"] = table["corpus"] | {"metadata": way_to(metadata, path.resolve().parent)}
     write_text(path, tomli_w.dumps({key: value for key, value in table.items() if value}))
     lacking = "".join(f", and its `{key}`, which was not shared" for key in study.manifest.withheld)
     return [] if is_local else [f"Wrote {path}; set its `source` to where the corpus is{lacking}."]

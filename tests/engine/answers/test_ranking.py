@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -121,3 +122,10 @@ def test_words_too_rare_to_rank_are_listed_if_they_have_a_turn(home, run):
     build(write_table(home / "a.csv", rows), eras="1900-1901,1902-", settings=QUICK | {"rank_min_count": 40})
     listed = json.loads(run("timeline", "a", "--unranked", "--format", "json").out)["words"]
     assert {row["word"] for row in listed} == {"mouse", "cloud"}
+
+
+def test_the_frame_that_is_made_by_column_has_the_same_cells_as_the_rows(study):
+    frame, rows = study.ranking(by="drift"), study.answers.ranking(by="drift").rows()
+    assert len(rows) > 80 and set(frame.columns) == set(rows[0])
+    for cells, row in zip(frame.to_dict("records"), rows, strict=True):
+        assert cells == pytest.approx(row | {"flags": tuple(row["flags"])}, rel=1e-12)

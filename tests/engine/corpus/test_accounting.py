@@ -73,13 +73,13 @@ def test_a_table_beside_the_files_dates_them_unless_their_names_contradict_it(ho
     ids=lambda option: next(iter(option)),
 )
 def test_an_option_that_had_no_effect_is_an_error(home, option):
-    (home / "other.csv").write_text("file,year\nz,1950")
+    (home / "other.csv").write_text("file,year\nz,1950", "utf-8")
     with pytest.raises(SemdriftError, match=f"--{next(iter(option)).replace('_', '-')}.* had no effect"):
         read(folder_of(home, "1850.txt", "1950.txt"), corpus=option)
 
 
 def test_an_era_column_that_the_eras_pass_over_is_an_error(home):
-    (home / "a.csv").write_text("year,party,text\n1850,W,a\n1950,T,b")
+    (home / "a.csv").write_text("year,party,text\n1850,W,a\n1950,T,b", "utf-8")
     with pytest.raises(SemdriftError, match="--era-column had no effect"):
         read("a.csv", eras="every:100", corpus={"era_column": "party"})
 

@@ -74,7 +74,7 @@ def test_every_file_is_read_or_accounted_for(home):
 def test_dates_and_authors_come_from_a_pattern_or_a_table(home, corpus_options):
     write_files(home / "texts", {"ann_850_a.txt": "a", "ann_860_b.txt": "b", "bo_870_c.txt": "c", "bo_950_d.txt": "d"})
     rows = "ann_850_a.txt;850;ann\nann_860_b;860;ann\nbo_870_c.txt;870;bo\nbo_950_d.txt;950;bo"
-    (home / "about.csv").write_text(f"File;Year;Author\n{rows}")
+    (home / "about.csv").write_text(f"File;Year;Author\n{rows}", "utf-8")
     eras = read("texts", eras="800-899,900-", corpus=corpus_options).eras
     assert [(era.documents, era.units, era.years) for era in eras] == [(3, 2, [850, 870]), (1, 1, [950, 950])]
 

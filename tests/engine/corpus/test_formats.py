@@ -146,7 +146,7 @@ def test_speakers_are_units_and_bring_their_party_from_the_corpuss_root(home):
 
 
 def test_no_entity_is_fetched_or_expanded_without_bound(home):
-    (home / "secret.txt").write_text("hidden")
+    (home / "secret.txt").write_text("hidden", "utf-8")
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(3))
     head = f'<!DOCTYPE TEI [<!ENTITY s SYSTEM "{(home / "secret.txt").as_uri()}"><!ENTITY e0 "ha ">{laughs}]>'
     found = read(

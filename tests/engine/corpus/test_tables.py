@@ -163,11 +163,12 @@ def partitioned(path, frame):
 SHAPES = {
     "sheets.xlsx": sheets,
     "parts.parquet": partitioned,
-    "lists.json": lambda path, _: path.write_text(json.dumps({"train": ROWS[:1], "test": ROWS[1:], "v": 2})),
+    "lists.json": lambda path, _: path.write_text(json.dumps({"train": ROWS[:1], "test": ROWS[1:], "v": 2}), "utf-8"),
     "lines.json": lambda path, frame: frame.to_json(path, orient="records", lines=True),
     "index.json": lambda path, frame: frame.to_json(path, orient="index"),
     "nested.json": lambda path, _: path.write_text(
-        json.dumps([{"meta": {"year": row["Year"]}, "text": [{"text": row["Text"], "lang": "en"}]} for row in ROWS])
+        json.dumps([{"meta": {"year": row["Year"]}, "text": [{"text": row["Text"], "lang": "en"}]} for row in ROWS]),
+        "utf-8",
     ),
     "bytes.parquet": lambda path, frame: frame.assign(Text=frame["Text"].str.encode("utf-8")).to_parquet(path),
     "tokens.parquet": lambda path, frame: frame.assign(Text=frame["Text"].str.split()).to_parquet(path),
@@ -186,7 +187,7 @@ def test_no_part_of_a_table_is_lost_or_read_as_its_repr(home, name):
 
 
 def test_a_stray_quotation_mark_swallows_no_rows_of_a_tsv(home):
-    (home / "a.tsv").write_text('year\ttext\n1950\t"one\n1960\ttwo\n1987\tthree"\n1990\tfour\n')
+    (home / "a.tsv").write_text('year\ttext\n1950\t"one\n1960\ttwo\n1987\tthree"\n1990\tfour\n', "utf-8")
     assert [era.documents for era in read("a.tsv", eras=ERAS).eras] == [2, 2]
 
 

@@ -96,7 +96,7 @@ def plain_statistic(u, w, first):
 
 def p_of(u, w, in_first, random):
     sides = (permutation.Witnesses(u[part], w[part]) for part in (slice(in_first), slice(in_first, None)))
-    return permutation.p_value(*sides, random.random((400, len(w))))
+    return permutation.p_value(*sides, permutation.Shuffles(random, len(w)))
 
 
 @given(randoms)

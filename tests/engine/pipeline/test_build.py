@@ -42,7 +42,7 @@ def test_only_what_changed_is_trained(corpus, trainings):
     assert trainings(corpus, shifts=[Shift("mouse", ("cat",), ("disk",))], watch=["cat"]) == 0
     assert trainings(corpus, {"landmarks": 50, "rank_min_count": 30, "centre": False}) == 0
     assert trainings(corpus, {"runs": 3}) == 3
-    (corpus / "era2/talk_1979.txt").write_text("The cat dog.")
+    (corpus / "era2/talk_1979.txt").write_text("The cat dog.", "utf-8")
     assert trainings(corpus) == 2 + 3
 
 
@@ -72,7 +72,7 @@ def test_a_changed_corpus_is_never_answered_from_stale_results(corpus, run):
     before = build(corpus, settings=QUICK).answers.word("cat").eras[0].count
     path = corpus / "era1/talk_1900.txt"
     times = path.stat()
-    path.write_text(path.read_text().replace(" dog", " cat", 1))
+    path.write_text(path.read_text("utf-8").replace(" dog", " cat", 1), "utf-8")
     ran = run("word", "corpus", "cat", "--format", "json")
     assert "sources have changed: the corpus" in ran.err
     assert json.loads(ran.out)["eras"][0]["count"] == before

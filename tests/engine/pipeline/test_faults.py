@@ -15,7 +15,9 @@ from corpora import QUICK, SET_QUICK, content, files_under, shelf_of, start
 from semdrift_tui import SemdriftError, build, open_study
 from semdrift_tui.engine.stages.pair import Pair
 
-resource = pytest.importorskip("resource")
+ON_WINDOWS = sys.platform == "win32"
+STOPS = [signal.CTRL_BREAK_EVENT] if ON_WINDOWS else [signal.SIGINT, signal.SIGHUP]
+KILL = signal.SIGTERM if ON_WINDOWS else signal.SIGKILL
 LONGER = {"epochs": 40, "seed": 2}
 SET_LONGER = [*SET_QUICK, "--set", "epochs=40", "--set", "seed=2"]
 
@@ -37,7 +39,7 @@ def test_a_build_killed_at_any_moment_loses_nothing_and_resumes_to_the_same_byte
         shutil.copytree(saved, cache)
         process = start("build", corpus, *SET_LONGER)
         time.sleep(seconds * (number + chance.random()) / 24)
-        process.send_signal([signal.SIGKILL, signal.SIGHUP, signal.SIGKILL, signal.SIGINT][number % 4])
+        process.send_signal([KILL, STOPS[-1], KILL, STOPS[0]][number % 4])
         process.communicate()
         rows = open_study("corpus").answers.ranking().rows()
         assert rows in (old, new)
@@ -46,7 +48,7 @@ def test_a_build_killed_at_any_moment_loses_nothing_and_resumes_to_the_same_byte
     assert stopped
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("number", STOPS)
 def test_a_stopped_build_says_so_and_keeps_its_finished_jobs(corpus, home, number):
     arguments = ["build", corpus, *SET_QUICK, "--set", "epochs=400", "--jobs", "1"]
     process = start(*arguments)
@@ -61,6 +63,7 @@ def test_a_stopped_build_says_so_and_keeps_its_finished_jobs(corpus, home, numbe
 
 @pytest.mark.parametrize("room", [1000, 200_000, 400_000])
 def test_a_full_disk_gets_a_clear_message_and_leaves_the_study_whole(corpus, home, room):
+    resource = pytest.importorskip("resource", reason="Windows has no limit on the size of a file")
     before = content(build(corpus, settings=QUICK))
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
     process = start("build", corpus, *SET_QUICK, "--set", "dimensions=800", preexec_fn=limit)
@@ -112,6 +115,7 @@ def answers(study):
 
 def test_a_damaged_file_is_named_and_never_shown_as_a_result(study, home):
     expected, named = answers(study), 0
+    vars(study).clear()  # so that its files can be written
     files = sorted(path for path in files_under(home / "cache") if path.suffix != ".lock")
     for number, path in enumerate(files):
         data = path.read_bytes()
@@ -146,7 +150,7 @@ def test_damaged_compiled_code_is_compiled_again(corpus, home, monkeypatch):
 
 def test_a_study_from_a_newer_release_is_refused_untouched(study, built, home, run):
     path = home / "cache/studies/talks.study.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
+    path.write_text(json.dumps(json.loads(path.read_text("utf-8")) | {"format": 99}), "utf-8")
     before = files_under(home / "cache")
     for call in (["rank", "talks"], ["build", built / "talks.csv"], ["cache", "clean"], ["cache", "remove", "talks"]):
         ran = run(*call)

@@ -46,7 +46,7 @@ def test_a_study_file_names_everything(corpus, home, encoding):
     ],
 )
 def test_a_wrong_key_is_named_with_the_nearest_right_one(home, text, message):
-    (home / "study.toml").write_text(text)
+    (home / "study.toml").write_text(text, "utf-8")
     with pytest.raises(SemdriftError, match=message):
         resolve_plans("study.toml")
 

@@ -145,7 +145,7 @@ def test_a_study_that_cannot_be_built_again_opens_as_built_with_a_note(asked, ho
 
 def test_a_project_that_moved_is_still_the_study_that_was_asked_for(home, run):
     write_folder(home / "old" / "texts")
-    (home / "old/s.csv").write_text(SHIFTS)
+    (home / "old/s.csv").write_text(SHIFTS, "utf-8")
     build("old/texts", shifts="old/s.csv", settings=QUICK).notebook.note("cat", "kept")
     shutil.move(home / "old", home / "new")
     assert "Nothing has changed" in run("build", "new/texts").err
@@ -158,7 +158,7 @@ def test_a_project_that_moved_is_still_the_study_that_was_asked_for(home, run):
 def test_where_adds_to_a_study_files_filter(home, where, years):
     write_table(home / "c.csv", documents())
     filters = 'corpus.where = ["author=writer-0-0", "author=writer-2-0"]'
-    (home / "study.toml").write_text(f'source = "c.csv"\neras = "1900-1939,1980-"\n{filters}')
+    (home / "study.toml").write_text(f'source = "c.csv"\neras = "1900-1939,1980-"\n{filters}', "utf-8")
     if years is None:
         with pytest.raises(SemdriftError, match="left out by the filter"):
             read("study.toml", corpus={"where": where})

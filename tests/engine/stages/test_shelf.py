@@ -10,10 +10,14 @@ from corpora import QUICK, documents, shelf_of, write_table
 from semdrift_tui import build, open_study
 from semdrift_tui.cache.manifests import read_manifest, write_manifest
 from semdrift_tui.engine.answers.scores import SCORES
+from semdrift_tui.engine.measures.neighbours import contained, nearest
+from semdrift_tui.engine.stages import by_era, second_order
 from semdrift_tui.engine.stages.catalogue import TABLES
 from semdrift_tui.engine.stages.documents import Documents
+from semdrift_tui.engine.stages.neighbours import Neighbours, candidate_rows, neighbours_of, runs_agreeing
 from semdrift_tui.engine.stages.pair import Pair
 from semdrift_tui.engine.stages.shelf import Step, Table
+from semdrift_tui.engine.stages.space import Space
 from semdrift_tui.engine.stages.text import Text
 
 
@@ -81,3 +85,41 @@ def test_documents_keep_their_attributes_and_an_author_is_one_unit_in_every_era(
     assert [party.values[code] for code in party.codes] == [row["Party"] for row in rows]
     assert (len(set(found.units[::4])), len({*found.units[1::4], *found.units[2::4]})) == (1, 1)
     assert len(set(found.units[3::4])) == 9
+
+
+def test_rare_words_rows_and_neighbours_are_the_same_whether_or_not_they_are_stored(corpus, home, monkeypatch):
+    def answers(study):
+        frames = study.ranking(), study.ranking(show="arrived"), study.senses("mouse"), study.frequency("m*")
+        words = [study.answers.word(word).rows() for word in ("mouse", "thou", "seldom", "blog")]
+        return [frame.to_json() for frame in frames], words, study.search("s")
+
+    expected = answers(build(corpus, settings=QUICK))
+    monkeypatch.setenv("SEMDRIFT_CACHE_DIR", str(home / "other"))
+    monkeypatch.setattr(by_era, "_WHOLE_CELLS", 30)
+    study = build(corpus, settings=QUICK)
+    assert answers(study) == expected and list(home.glob("other/stages/space-*/rows-rare-words.npy"))
+
+
+def test_a_rare_words_neighbours_are_those_that_a_search_of_all_would_find(corpus):
+    shelf = shelf_of(build(corpus, settings=QUICK | {"neighbour_min_count": 90}))
+    space, candidates = shelf.get(Space), candidate_rows(shelf, 0)
+    rare = np.arange(candidates[-1] + 1, len(space.ids(0)))
+    assert len(rare) > 20 and shelf.get(Neighbours, 0).stored(rare[0]) is None
+    rows, cosines = nearest(space.mean(0)[:], rare, candidates, 10)
+    runs = sum(contained(rows, nearest(space.run(0, run), rare, candidates, 10)[0]).astype(int) for run in (0, 1))
+    for at, word in enumerate(space.ids(0)[rare].tolist()):
+        found = neighbours_of(shelf, word, 0)
+        assert found.words == space.ids(0)[rows[at]].tolist()
+        assert found.similarities == pytest.approx(cosines[at].tolist(), abs=1e-6)
+        assert runs_agreeing(shelf, word, 0, found.words) == runs[at].tolist()
+
+
+def test_a_slow_steps_second_order_change_waits_until_it_is_asked_for(corpus, monkeypatch, run):
+    monkeypatch.setattr(second_order, "_WORTH_WAITING", 0)
+    study = build(corpus, settings=QUICK)
+    assert study.answers.is_ranked(None, None) and not study.answers.is_ranked("era2", "era10")
+    step = json.loads(run("word", "corpus", "mouse", "--format", "json").out)["steps"][1]
+    alone = study.change("mouse", "era2", "era10")
+    assert not study.answers.is_ranked("era2", "era10")
+    ranked = study.ranking("era2", "era10").set_index("word")["second_order"]["mouse"]
+    assert [step["second_order"], alone.second_order] == pytest.approx([ranked] * 2, abs=1e-5)

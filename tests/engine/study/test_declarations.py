@@ -11,7 +11,7 @@ DECLARED = "all declared at the first build"
 
 @pytest.mark.parametrize("disguise", ["name", "copy", "edited copy", "dataframe", "empty cache"])
 def test_a_shift_added_after_a_look_is_never_declared(study, built, home, disguise):
-    (home / "later.csv").write_text(SHIFTS + "harp,,,drum,ship,")
+    (home / "later.csv").write_text(SHIFTS + "harp,,,drum,ship,", "utf-8")
     source = built / "talks.csv"
     if disguise in ("copy", "edited copy"):
         source = write_table(home / "copy.csv", list(documents())[disguise == "edited copy" :])

@@ -59,7 +59,7 @@ def test_a_table_that_it_lacks_is_made_on_demand_and_kept_or_one_sentence_says_w
 def test_its_declarations_hold_for_its_corpus_under_any_name(expected, home):
     rows = documents(per_era=10, guests=[*GUESTS, GUESTS[2]], sentences=40)
     write_table(home / "talks.csv", rows)
-    (home / "shifts.csv").write_text(SHIFTS + "harp,,,drum,ship,")
+    (home / "shifts.csv").write_text(SHIFTS + "harp,,,drum,ship,", "utf-8")
     for name in ("fresh", "talks"):
         study = build("talks.csv", name=name, shifts="shifts.csv", settings={"runs": 1, "dimensions": 8})
         assert study.sign_test().label == expected["talks"]["label"] == "1 added after the first build"

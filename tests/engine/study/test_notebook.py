@@ -13,6 +13,7 @@ def test_notes_and_watch_list_outlive_a_cleared_cache(corpus, home):
     notebook.watch("mouse")
     notebook.watch("cat", False)
     notebook.note("mouse", "see the late passages")
+    del notebook
     shutil.rmtree(home / "cache")
     notebook = build(corpus, settings=QUICK, watch=["cat", "dog"]).notebook
     assert notebook.watched() == ["dog", "mouse"]
@@ -26,16 +27,16 @@ def test_two_writers_keep_each_others_notes(study):
 
 
 def test_an_unreadable_notes_file_is_not_overwritten(study, home):
-    (path := home / "data/studies/talks.json").write_text('{"notes": {"a": ')
+    (path := home / "data/studies/talks.json").write_text('{"notes": {"a": ', "utf-8")
     with pytest.raises(SemdriftError, match=r"talks\.json"):
         study.notebook.note("b", "c")
-    assert path.read_text() == '{"notes": {"a": '
+    assert path.read_text("utf-8") == '{"notes": {"a": '
 
 
 def test_a_hand_edited_file_is_read_or_named(study, home):
-    (path := home / "data/studies/talks.json").write_text('{"watch": ["harp"]}')
+    (path := home / "data/studies/talks.json").write_text('{"watch": ["harp"]}', "utf-8")
     assert study.notebook.watched() == ["mouse", "guṇa", "zeppelin", "harp"]
-    path.write_text('{"notes": ["harp"]}')
+    path.write_text('{"notes": ["harp"]}', "utf-8")
     with pytest.raises(SemdriftError, match=r'talks\.json \("notes" should look like'):
         study.notebook.notes()
 

@@ -30,6 +30,7 @@ def test_a_study_travels_and_its_text_only_when_asked(study, built, home, run, w
         everything = b"".join(map(packed.read, packed.namelist()))
     assert (sentence.encode() in everything) == with_text
     assert str(built).encode() not in everything
+    vars(study).clear()  # so that its files can be deleted
     for name in ("cache", "data"):
         shutil.rmtree(home / name)
     arrived = open_study("talks.semdrift")
@@ -44,7 +45,7 @@ def unpacked(path):
 
 def test_what_was_masked_or_used_once_is_not_published(corpus, home, run):
     secrets = "The cat [a private aside] met Quillfeather at zanzibar 4711, and Harp left. The judge flute."
-    (corpus / "era1/letter_1920.txt").write_text(secrets)
+    (corpus / "era1/letter_1920.txt").write_text(secrets, "utf-8")
     masks = {"mask_names": ["Quillfeather", "Harp"], "mask_patterns": "4711", "drop_patterns": "Nettlebed"}
     study = build(corpus, watch=["harp"], settings=QUICK | masks | {"mask_citations": True})
     assert "masked 1 time," in study.answers.word("harp").masking

@@ -155,7 +155,7 @@ def test_with_few_units_nothing_is_tested_and_the_ranking_says_why(home):
 def test_another_pair_of_eras_is_computed_once_and_kept(home):
     study = build(write_folder(home / "four", names="abcd", guests=[*GUESTS, GUESTS[2]]), settings=QUICK)
     assert not study.answers.is_ranked("b", "d")
-    assert study.change("mouse", "b", "d").verdict == "moved"
+    assert study.change("mouse", "b", "d").verdict == "moved" == study.ranking("b", "d")["verdict"][0]
     assert open_study("four").answers.is_ranked("b", "d")
 
 
@@ -178,7 +178,7 @@ def test_the_sanskrit_rule_uses_whichever_anchors_each_era_has(corpus):
 def test_predictions_made_after_a_look_are_labelled(study, home):
     assert study.sign_test().label == "all declared at the first build"
     (home / "later.csv").write_text(
-        SHIFTS.replace("cat rat vole", "cat") + "harp,,,drum,ship,\nfox,,,dog,ship,exploratory"
+        SHIFTS.replace("cat rat vole", "cat") + "harp,,,drum,ship,\nfox,,,dog,ship,exploratory", "utf-8"
     )
     for test in (study.sign_test("later.csv"), build("talks", shifts="later.csv").sign_test()):
         assert (test.label, test.tested) == ("1 added, 1 edited after the first build", 3)

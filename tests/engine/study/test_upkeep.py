@@ -26,7 +26,7 @@ def test_files_that_it_did_not_write_are_never_deleted(study, home, run):
     (stages / "mine").mkdir()
     strangers = [home / "cache/thesis.txt", stages / "mine/a.npy", stages / study.manifest.keys["space"] / "b.npy"]
     for path in strangers:
-        path.write_text("mine")
+        path.write_text("mine", "utf-8")
     run("cache", "remove", "talks")
     run("cache", "clean")
     assert {path for path in files_under(home / "cache") if path.suffix != ".lock"} == set(strangers)

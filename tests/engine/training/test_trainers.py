@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from corpora import QUICK, ROOT, TOPICS, write_files
-from semdrift_tui import SemdriftError, build
+from corpora import QUICK, ROOT, TOPICS, start, write_files
+from semdrift_tui import SemdriftError, build, open_study
 from semdrift_tui.engine.pipeline.texts import read_texts
 from semdrift_tui.engine.plan.recipe import Recipe
 from semdrift_tui.engine.plan.resolver import resolve_plans
@@ -99,3 +99,15 @@ def test_a_trainer_that_is_not_installed_gets_a_clear_message(corpus, monkeypatc
     monkeypatch.setattr(trainers, "find_spec", lambda name: None if name == "gensim" else find_spec(name))
     with pytest.raises(SemdriftError, match=r"needs gensim.*trainer=native"):
         build(corpus, settings={"trainer": "gensim"})
+
+
+def test_the_width_of_a_processors_registers_changes_no_random_draw(corpus, home, monkeypatch):
+    pytest.importorskip("numba")
+    settings = QUICK | {"dimensions": 100, "runs": 1, "controls": 0}
+    wide = build(corpus, settings=settings).ranking().set_index("word")["drift"]
+    monkeypatch.setenv("NUMBA_CPU_FEATURES", "")  # which leaves eight lanes, and no fused multiply
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    monkeypatch.setenv("SEMDRIFT_CACHE_DIR", str(home / "other"))
+    start("build", corpus, *(f"--set={key}={value}" for key, value in settings.items())).communicate()
+    narrow = open_study("corpus").ranking().set_index("word")["drift"]
+    assert (wide - narrow).abs().max(skipna=False) < 1e-4

@@ -73,7 +73,7 @@ def test_a_wrong_call_names_the_fix(study, run, arguments, status, message):
 
 def test_one_command_builds_a_study_files_variants_and_one_compares_them(corpus, home, run):
     variants = '[variants.model.plain]\n[variants.model.sub]\nsettings.model = "fasttext"'
-    (home / "pair.toml").write_text(f'source = "corpus"\n{variants}')
+    (home / "pair.toml").write_text(f'source = "corpus"\n{variants}', "utf-8")
     assert run("build", "pair.toml", *SET_QUICK).out == "pair-plain\npair-sub\n"
     assert "Only model differs." in run("compare", "pair.toml").out
 

@@ -115,7 +115,7 @@ async def test_help_card_palette_copy_and_save(study, home):
         await user.until("Key: i")
         await user.press("enter")
         await user.until("Embeddings")
-    assert (home / "rankings.csv").read_text().count("\n") == 84
+    assert (home / "rankings.csv").read_text("utf-8").count("\n") == 84
 
 
 async def test_the_mouse_picks_tabs_and_rows(study):
@@ -335,7 +335,7 @@ async def test_random_keys_clicks_and_sizes_never_crash_it(request, home, monkey
     monkeypatch.setattr(studies, "DEMO", study.name)  # so that the menu cannot start to build the demo
     async with exploring(open_study(study.name)) as user:
         if kind == "removed":
-            shutil.rmtree(home / "cache")
+            shutil.rmtree(home / "cache", ignore_errors=True)  # Windows keeps what is mapped
         for _ in range(30):
             width, height = chance.choice([(80, 24), (200, 50), (20, 6), (3, 2), (60, 15)])
             await user.pilot.resize_terminal(width, height)

@@ -14,13 +14,13 @@ from semdrift_tui.tui.publish.tables import TABLES
 def test_the_report_tells_the_studys_own_numbers_and_quotes_only_when_asked(study, home, run, name):
     top = study.answers.ranking()[0]
     run("export", "talks", name)
-    report, passage = (home / name).read_text(), study.answers.passages(top.word, 1)[0]
+    report, passage = (home / name).read_text("utf-8"), study.answers.passages(top.word, 1)[0]
     for part in (f"“{top.word}” moved most (drift {top.drift:.2f}", "2 hits of 2", "zeppelin", "What can mislead"):
         assert part in report
     assert "http" not in report.replace("http-equiv", "")
     assert passage.citation not in report
     run("export", "talks", name, "--passages", 1, "--force")
-    assert passage.citation in (home / name).read_text()
+    assert passage.citation in (home / name).read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", ["report.html", "report.md", "figure.svg"])
@@ -28,7 +28,7 @@ def test_markup_in_a_word_stays_text(home, run, name):
     rows = [row | {"text": row["text"].replace("mouse", "<script>$x^$[a](b)")} for row in documents()]
     build(write_table(home / "odd.csv", rows), eras="every:40", settings=QUICK | {"tokens": "given"})
     assert run("export", "odd", name, "--word", "<script>$x^$[a](b)").status == 0
-    assert "script" in (text := (home / name).read_text())
+    assert "script" in (text := (home / name).read_text("utf-8"))
     assert "<script>" not in text
 
 
@@ -60,7 +60,7 @@ def test_every_table_is_the_same_as_csv_and_json_and_comes_as_latex(study, home,
     for name in ("a.csv", "a.json", "a.tex"):
         assert run("export", "talks", name, "--table", table, "--word", "mouse", "--by", "author").status == 0
     rows, sheet = (
-        json.loads((home / "a.json").read_text()),
+        json.loads((home / "a.json").read_text("utf-8")),
         pd.read_csv("a.csv", dtype={"date": str}),
     )
     expected = (
@@ -110,8 +110,8 @@ def test_the_exported_study_file_rebuilds_the_study(study, run):
 
 
 def test_an_existing_file_is_overwritten_only_when_asked(study, home, run):
-    (home / "a.csv").write_text("mine")
+    (home / "a.csv").write_text("mine", "utf-8")
     assert "--force" in run("export", "talks", "a.csv").err
-    assert (home / "a.csv").read_text() == "mine"
+    assert (home / "a.csv").read_text("utf-8") == "mine"
     run("export", "talks", "a.csv", "--force")
-    assert "mouse" in (home / "a.csv").read_text()
+    assert "mouse" in (home / "a.csv").read_text("utf-8")

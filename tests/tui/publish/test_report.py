@@ -36,7 +36,7 @@ def test_the_report_has_contents_captions_and_references_and_no_section_on_a_sta
 def test_the_report_is_enough_to_repeat_the_study(home, run):
     rows = [row | {"kind": "draft" if number % 6 == 0 else "final"} for number, row in enumerate(documents())]
     write_table(home / "talks.csv", rows)
-    (home / "s.csv").write_text(SHIFTS.replace("role", "role,start_era").replace("cursor,", "cursor,,b"))
+    (home / "s.csv").write_text(SHIFTS.replace("role", "role,start_era").replace("cursor,", "cursor,,b"), "utf-8")
     study = build(
         "talks.csv", eras="a=1900-1939,b=1940-1979,c=1980-", where="kind=final", shifts="s.csv", settings=QUICK
     )

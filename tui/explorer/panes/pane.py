@@ -1,6 +1,5 @@
 """What the panes of a study share."""
 
-from functools import lru_cache
 from typing import Any, ClassVar
 
 from textual.binding import Binding
@@ -52,7 +51,7 @@ class Pane(LineView, can_focus=True):
 
     @property
     def view(self) -> WordView:
-        return _view(self.study, self.place.word, self.place.start, self.place.end, self.study.answers.has_flags)
+        return self.study.answers.word(self.place.word, self.place.start, self.place.end)
 
     @property
     def sense_answers(self) -> Answers:
@@ -125,8 +124,3 @@ class Pane(LineView, can_focus=True):
     def _report(self, *, progress: str = "", failure: str = "") -> None:
         self._progress, self._failure = progress, failure
         self.redraw()
-
-
-@lru_cache(maxsize=16)
-def _view(study: Study, word: str, start: str, end: str, _has_flags: bool) -> WordView:
-    return study.answers.word(word, start, end)
