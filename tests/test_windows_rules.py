@@ -12,8 +12,8 @@ import pytest
 from corpora import QUICK, SET_QUICK, STORED
 from semdrift_tui import SemdriftError, build
 from semdrift_tui.cache import arrays
-from semdrift_tui.cache.locks import workbench
 from semdrift_tui.cache.housekeeping import stage_folders
+from semdrift_tui.cache.locks import workbench
 
 
 @pytest.fixture(autouse=True)

@@ -26,7 +26,9 @@ class Shuffles:
     """Random arrangements of up to `most` units. Those of few units are kept, since most words have few."""
 
     def __init__(self, random: "np.random.Generator", most: int) -> None:
-        self._keys = random.random((PERMUTATIONS, most), np.float32)
+        # No two keys in a row are equal, so every processor sorts them alike.
+        self._keys = random.integers(2**31 // most, size=(PERMUTATIONS, most), dtype=np.int32) * most
+        self._keys += np.arange(most, dtype=np.int32)
         self._places: dict[int, np.ndarray] = {}
 
     def labels(self, units: int, in_first: int) -> np.ndarray:
@@ -37,7 +39,8 @@ class Shuffles:
             labels[1:] = keys <= np.partition(keys, in_first - 1, axis=1)[:, in_first - 1, None]
             return labels
         if units not in self._places:
-            self._places[units] = keys.argsort(axis=1, kind="stable").argsort(axis=1).astype(np.uint8)
+            self._places[units] = np.empty(keys.shape, np.uint8)
+            np.put_along_axis(self._places[units], keys.argsort(axis=1), np.arange(units, dtype=np.uint8), axis=1)
         labels[1:] = self._places[units] < in_first
         return labels
 

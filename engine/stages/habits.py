@@ -14,7 +14,7 @@ _BATCH = 200_000  # tokens
 class Habits(Table):
     """Words are numbered as in the era's text. It points at examples, and holds none of their words."""
 
-    name, version, step = "habits", 1, Step.MEASURING
+    name, version, step = "habits", 1, Step.ALIGNING
     holds_text = False
 
     def __init__(self, stage: Stage) -> None:

@@ -34,7 +34,7 @@ class HeaviestUnit(NamedTuple):
 class Usage(Table):
     """Words are numbered as in the era's text, which is also their row in its space."""
 
-    name, version, step = "usage", 1, Step.MEASURING
+    name, version, step = "usage", 1, Step.ALIGNING
     holds_text = False
 
     def partners(self, word: int) -> list[Partner]:

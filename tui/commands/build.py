@@ -25,7 +25,7 @@ def command(source: str, jobs: int | None, force: bool, scheduler: str | None, *
 
     \b
     Examples:
-      semdrift-tui build speeches/ --eras 1950-1979,1980-1999,2000-2026 --recipe speeches
+      semdrift-tui build speeches/ --eras "1950-1979,1980-1999,2000-2026" --recipe speeches
       semdrift-tui build study.toml --set model=fasttext --name subwords
     """
     with monitored() as monitor:

@@ -22,7 +22,7 @@ def command(source: str, top: int, form: str, **options: Any) -> None:
     \b
     Examples:
       semdrift-tui inspect talks.csv --where party=Whig
-      semdrift-tui inspect letters/ --pattern '{author}_{year}_*.txt' --format json
+      semdrift-tui inspect letters/ --pattern "{author}_{year}_*.txt" --format json
     """
     with monitored() as monitor:
         from ...engine.answers.plain import plain

@@ -62,7 +62,7 @@ def cli() -> None:
     \b
     Examples:
       semdrift-tui demo
-      semdrift-tui speeches/ --eras 1950-1979,1980-1999,2000-2026
+      semdrift-tui speeches/ --eras "1950-1979,1980-1999,2000-2026"
       semdrift-tui rank demo --top 10
     """
 
@@ -73,7 +73,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # pyright: ignore[reportAttributeAccessIssue]
     try:
-        cli(prog_name="semdrift-tui")
+        cli(prog_name="semdrift-tui", windows_expand_args=False)  # minist* is a query, and not some files
     except (SemdriftError, OSError) as error:
         click.echo(f"Error: {printable(str(error))}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,5 +1,9 @@
 import json
+import ntpath
 import re
+import tomllib
+from pathlib import PureWindowsPath
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -7,6 +11,7 @@ import pytest
 
 from corpora import QUICK, documents, write_table
 from semdrift_tui import build
+from semdrift_tui.cache import paths
 from semdrift_tui.tui.publish.tables import TABLES
 
 
@@ -115,3 +120,12 @@ def test_an_existing_file_is_overwritten_only_when_asked(study, home, run):
     assert (home / "a.csv").read_text("utf-8") == "mine"
     run("export", "talks", "a.csv", "--force")
     assert "mouse" in (home / "a.csv").read_text("utf-8")
+
+
+def test_an_exported_study_file_names_its_corpus_as_every_system_reads_it(study, home, run, monkeypatch):
+    run("export", "talks", home / "a" / "b" / "study.toml")
+    assert "\\" not in tomllib.loads((home / "a/b/study.toml").read_text("utf-8"))["source"]
+    monkeypatch.setattr(paths, "Path", PureWindowsPath)
+    monkeypatch.setattr(paths, "os", SimpleNamespace(path=ntpath))
+    assert paths.way_to("C:/texts/a.csv", PureWindowsPath("c:/out")) == "../texts/a.csv"
+    assert paths.way_to("C:/texts/a.csv", PureWindowsPath("D:/out")) == "C:/texts/a.csv"
