@@ -31,7 +31,7 @@ import numpy
 from textual.app import App
 from textual.widgets import Static
 class Bare(App):
-    def compose(self): yield Static("drift")
+    def compose(self): yield Static("verdict")
 Bare().run()
 """
 QUIET = 0.12  # seconds with no output, after which an answer counts as complete
@@ -47,7 +47,7 @@ class Terminal:
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "OPENBLAS_NUM_THREADS": "1"}
         self.process = psutil.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment)
         os.close(slave)
-        while b"drift" not in seen:
+        while b"verdict" not in seen:
             seen += os.read(self._master, 1 << 16)
         self.start = time.perf_counter() - began
 
@@ -85,7 +85,7 @@ def keys(study: Study, width: int, height: int) -> None:
         "search": ["/", *(key for word in words for key in (CLEAR, *word, "q", "x"))],
         "word": [CLEAR, *words[0], "\r", *[DOWN, "\r"] * 20],
         "passages": [*["r", DOWN, "p", RIGHT, PAGE_DOWN] * 10],
-        "trajectory": [*["r", DOWN, "t"] * 10],
+        "trajectory": [*["r", DOWN, "t", RIGHT, RIGHT, RIGHT] * 6],
         "senses": [*["r", DOWN, "u", DOWN] * 10],
         "tagging": ["u", "#", *"121212", *"z" * 6, BACKSPACE],
         "commonest": ["/", CLEAR, *common, "\r", "u", "p", DOWN, *"oooooo", "t"],

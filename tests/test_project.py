@@ -11,6 +11,8 @@ import sys
 import zipfile
 from dataclasses import fields
 
+import numpy as np
+import pandas as pd
 import pytest
 from textual.binding import Binding
 
@@ -111,14 +113,43 @@ def test_the_commands_and_code_on_a_page_run_and_its_links_lead_somewhere(page, 
             first = arguments[0] if arguments else ""
             if first == "build" or first.endswith(".csv"):
                 arguments += SET_QUICK
+            if arguments[:2] == ["tags", "import"]:  # as the reader was told to
+                sheet = pd.read_csv(arguments[-1])
+                sheet.assign(tag=np.resize(["news", "spying"], len(sheet))).to_csv(arguments[-1], index=False)
             if first in COMMANDS:
                 ran = run(*arguments)
                 assert ran.status == 0, (line, ran.err)
             else:
                 assert "Most moved" in explore(*arguments), line
     exec("\n".join(blocks(page, "python")), {})
-    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists()
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists() and (not anchor or anchor in anchors(linked)), (target, anchor)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_api_page_lists_each_dataframes_columns(study):
+    study.import_tags("mouse", study.sample("mouse", 5).assign(tag="rodent"))
+    of_a_word = ["neighbours", "counterparts", "passages", "frequency", "senses", "shares", "tags", "sample_shares"]
+    frames = {f"`{name}`": getattr(study, name)("mouse") for name in of_a_word} | {
+        "`ranking`": study.ranking(),
+        "`timeline`": study.timeline(),
+        "`sample`": study.sample("mouse", 5),
+        "`breakdown`": study.breakdown("mouse", "author"),
+        "`frequency` by year": study.frequency("mouse", by_year=True),
+        "`shares` by year": study.shares("mouse", by_year=True),
+        "`sign_test().table`": study.sign_test().table,
+    }
+    table = (ROOT / "docs/api.md").read_text("utf-8").partition("## Columns")[2]
+    listed = dict(re.findall(r"^\| (`.*?) \| (.*?) \|", table, re.MULTILINE))
+    assert listed == {
+        name: ", ".join(dict.fromkeys(f"`{re.sub('^share .*', 'share ERA', column)}`" for column in frame))
+        for name, frame in frames.items()
+    }
 
 
 def test_the_manual_lists_every_setting_option_and_key():

@@ -15,7 +15,7 @@ from ..stages.second_order import measured_second_order
 from ..stages.shelf import Shelf
 from ..stages.space import Space
 from ..stages.vocabulary import Vocabulary
-from ..wording import chance, plural
+from ..wording import plural
 from .figures import figures_of
 from .flags import flags_of, flags_of_each
 from .plain import SPREAD_OUT, columns_of, figure, rounded
@@ -127,19 +127,18 @@ def _unranked(shelf: Shelf, word: int, start: int, end: int) -> str:
 
 def meaning(shelf: Shelf, change: Change) -> str:
     """The verdict in a plain sentence."""
-    q = f"(q {chance(change.q)})"
     start, end = shelf.names.index(change.start), shelf.names.index(change.end)
     match change.verdict:
         case "moved" if terms_of(shelf).are_groups:
-            return f"Differs: the groups use it differently {q}, more so than other words."
+            return "Differs: the groups use it differently, more so than other words."
         case "moved":
-            return f"Moved: its use changed {q}, and more than the language around it."
+            return "Moved: its use changed, and more than the language around it."
         case "slight":
-            return f"Slight: it differs {q}, like the language around it."
+            return "Slight: its use differs, but no more than the language around it."
         case "noise" if power_note(shelf, start, end):
-            return f"Noise: the data cannot tell {q}; these eras have too few authors or works."
+            return "Noise: the data cannot tell; these eras have too few authors or works."
         case "noise":
-            return f"Noise: no evidence of a difference {q}, which is not proof that there is none."
+            return "Noise: no evidence of a difference, which is not proof that there is none."
         case "untested":
             return f"Untested: {figures_of(shelf, start, end).untested}."
     return f"No verdict: {change.reason}."

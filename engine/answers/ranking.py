@@ -140,6 +140,9 @@ class Ranking:
 
     @property
     def title(self) -> str:
+        return self.titled(with_measure=True)
+
+    def titled(self, *, with_measure: bool) -> str:
         options, terms, (first, last) = self.options, self.terms, self.eras
         span = f"{first}{terms.link}{last}"
         if options.show in ("arrived", "vanished"):
@@ -150,8 +153,8 @@ class Ranking:
         elif options.least:
             what = terms.least
         else:
-            what = "No clear difference; words" if self.covered == self.verdicts["noise"] > 0 else terms.most
-        return f"{what} by {options.by.replace('_', '-')}, {span}"
+            what = "No clear difference; all words" if self.covered == self.verdicts["noise"] > 0 else terms.most
+        return f"{what} by {options.by.replace('_', '-')}, {span}" if with_measure else f"{what}, {span}"
 
     @property
     def summary(self) -> str:

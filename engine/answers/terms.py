@@ -25,7 +25,7 @@ class Terms(NamedTuple):
 
 
 TIMES = Terms(
-    False, "moved", "Most moved", "Least moved", " → ", "Trajectory", "+ arrived  = stayed  - leaves  ± here only"
+    False, "moved", "Most moved", "Least moved", " → ", "Trajectory", "+ arrived  = stayed  - leaves  ○ here only"
 )
 GROUPS = Terms(
     True,
@@ -34,7 +34,7 @@ GROUPS = Terms(
     "Least different",
     " vs ",
     "Profile",
-    "+ not to the left  = shared  - not to the right  ± here only",
+    "+ not to the left  = shared  - not to the right  ○ here only",
 )
 
 

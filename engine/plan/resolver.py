@@ -112,8 +112,11 @@ def _name(typed: str | Path) -> str:
 
 
 def _place(typed: str | Path) -> Path | None:
-    is_path = typed != "" and not str(typed).startswith(NAME_MARK) and os.path.exists(typed_path(typed))  # noqa: PTH110
-    return typed_path(typed).resolve() if is_path else None
+    """A device is no place, though Windows finds one called `con` in every folder."""
+    if typed == "" or str(typed).startswith(NAME_MARK):
+        return None
+    path = typed_path(typed)
+    return path.resolve() if os.path.isfile(path) or os.path.isdir(path) else None  # noqa: PTH112, PTH113
 
 
 def _request(manifest: Manifest) -> Request:

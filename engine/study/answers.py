@@ -10,8 +10,9 @@ import numpy as np
 
 from ...errors import SemdriftError, UsageError, suggestion
 from ..answers import signtest
-from ..answers.change import Change, change_of, in_full
+from ..answers.change import Change, change_of, in_full, story
 from ..answers.counterparts import Counterpart, counterparts
+from ..answers.dating import When
 from ..answers.figures import is_ranked, prepare_figures
 from ..answers.flags import has_all_flags
 from ..answers.frequency import Frequency, frequency_of
@@ -21,7 +22,7 @@ from ..answers.passages import Concordance, Selection
 from ..answers.query import hits_of, parse_query
 from ..answers.quoting import Passage
 from ..answers.ranking import OPINIONS, Ranking, RankingOptions, rank
-from ..answers.senses import Senses
+from ..answers.senses import Senses, turn_of
 from ..answers.tag_report import TagReport, tag_report
 from ..answers.terms import Terms, terms_of
 from ..answers.timeline import Turns, turns_of
@@ -135,6 +136,9 @@ class Answers:
         number = self._id(word)
         return in_full(self._shelf, number, change_of(self._shelf, number, *self._prepare_pair(start, end)))
 
+    def story(self, word: str, start: EraName = None, end: EraName = None) -> str:
+        return story(self._shelf, self._id(word), *era_pair(self._shelf.names, start, end))
+
     def _prepare_pair(self, start: EraName, end: EraName) -> tuple[int, int]:
         """One word need not wait for the second-order change of all."""
         pair = era_pair(self._shelf.names, start, end)
@@ -195,6 +199,16 @@ class Answers:
 
     def senses(self, query: str, groups: int | None = None) -> Senses:
         return self.worked(query, groups).senses
+
+    def turn_between(self, word: str, start: EraName, end: EraName) -> When | None:
+        """Its turn, if that is clear and may lie in these eras. It displaces no word that is at hand."""
+        query = parse_query(self._shelf, word)
+        worked = Worked(Found(self._shelf, query, None), self._files.choices(query.text))
+        if worked.why_no_senses or not (turn := turn_of(self._shelf, worked.sorting)) or not turn.is_clear:
+            return None
+        first, last = sorted(era_pair(self._shelf.names, start, end))
+        earliest, latest = map(self._shelf.names.index, (turn.when.earliest_era, turn.when.latest_era))
+        return turn.when if earliest <= last and latest >= first else None
 
     def defended(self, query: str, groups: int | None = None, by: str | None = None) -> Senses:
         """The senses, and whether their turn survives leaving out each unit, and holding the attribute `by` fixed."""

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import njit
 from numba.core import config
+from numba.core.compiler_lock import global_compiler_lock
 
 from ...cache.fingerprint import file_hash, fingerprint
 from ...cache.paths import cache_folder
@@ -47,7 +48,8 @@ def _kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         try:
             return compiled(*arguments)
         except Exception:  # kernels raise nothing themselves, so the stored code is damaged
-            compiled.recompile()
+            with global_compiler_lock:  # Windows cannot replace a file while another thread reads it
+                compiled.recompile()
             return compiled(*arguments)
 
     return call

@@ -44,7 +44,7 @@ class Explorer(App[SemdriftError | None]):
         Binding("S", "save", "Save", show=False, tooltip="Save the view as .txt, .csv, .json or .svg"),
         Binding("T", "toggle_dark", "Theme", show=False, tooltip="Light or dark theme"),
         Binding("ctrl+p,colon", "command_palette", "Command palette", show=False),
-        Binding("question_mark,f1", "help", "Help", tooltip="Show every key"),
+        Binding("question_mark,f1", "help", "Explain", tooltip="Explain what is under the cursor, and show every key"),
         Binding("q,ctrl+c", "quit", "Quit"),
     ]
 
@@ -153,7 +153,7 @@ class Explorer(App[SemdriftError | None]):
 
     def action_help(self) -> None:
         if isinstance(self.screen, StudyScreen):
-            self.push_screen(Overlay(help_page(self, self.screen.place.pane)))
+            self.push_screen(Overlay(help_page(self, self.screen.place.pane, self.screen.explain())))
 
     def action_copy(self) -> None:
         if isinstance(self.screen, Frame):

@@ -1,6 +1,6 @@
-"""The page of keys, read from the bindings themselves."""
+"""The page of help: what is under the cursor, and then the keys, read from the bindings themselves."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -8,22 +8,25 @@ from textual.app import App
 from textual.binding import Binding
 from textual.dom import DOMNode
 
+from .explaining import Topic
 from .panes import PANES
 from .widgets.lines import Span
 from .widgets.listing import Steerable
-from .widgets.page import BLANK, Page
+from .widgets.page import BLANK, PROSE, Page
 
 
-def help_page(app: App[Any], current_pane: str) -> Page:
-    """The current pane's keys come first."""
+def help_page(app: App[Any], current_pane: str, topics: Sequence[Topic]) -> Page:
+    """The current pane's keys come before the others."""
     current = {pane.SPEC.title: pane for pane in PANES if pane.SPEC.name == current_pane}
     general = {"In a study": type(app.screen), "Anywhere": type(app), "Moving": Steerable}
     sections: Mapping[str, type[DOMNode]] = current | general | {pane.SPEC.title: pane for pane in PANES}
     content: list[Span] = []
+    for heading, text in topics:
+        content += [(heading, "title"), (text, PROSE), BLANK]
     for title, owner in sections.items():
         if lines := list(_key_lines(app, owner)):
-            content += [(title, "title"), *lines, BLANK]
-    return Page("Keys", content)
+            content += [(f"Keys: {title}", "title"), *lines, BLANK]
+    return Page("Help: ↓ for more and for the keys", content)
 
 
 def _key_lines(app: App[Any], owner: type[DOMNode]) -> Iterator[Span]:

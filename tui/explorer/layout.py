@@ -5,45 +5,47 @@ from collections.abc import Sequence
 from textual.containers import Horizontal, Vertical
 
 from .panes.pane import Pane
-from .panes.spec import EVIDENCE, Column, PaneSpec
+from .panes.spec import PaneSpec, Slot
 
 _WIDE_COLUMNS, _WIDE_LINES = 150, 36  # the smallest window that has the wide layout
 
 
 class PaneLayout(Horizontal):
-    def __init__(self, panes: Sequence[Pane]) -> None:
+    def __init__(self, panes: Sequence[Pane], first: Sequence[str]) -> None:
+        """`first` names the pane that each slot starts with."""
+        in_slots = {slot: [pane for pane in panes if pane.SPEC.slot is slot] for slot in Slot}
         self._columns = [
-            Vertical(*(pane for pane in panes if pane.SPEC.slot.column is column), id=column.value) for column in Column
+            Vertical(*in_slots[Slot.LIST], *in_slots[Slot.WORD], id="left"),
+            Vertical(*in_slots[Slot.EVIDENCE], id="right"),
         ]
         super().__init__(*self._columns)
         self._panes = panes
         self._specs = {pane.SPEC.name: pane.SPEC for pane in panes}
-        self._last_evidence = next(spec for spec in self._specs.values() if spec.slot is EVIDENCE and spec.has_tab)
+        self._last = {self._specs[name].slot: self._specs[name] for name in first}
 
     def show_around(self, name: str) -> None:
         """Show the pane of this name, and as many others as the window has room for."""
-        current = self._specs[name]
-        if current.slot is EVIDENCE and current.has_tab:
-            self._last_evidence = current
-        window = self.app.size
+        current, window = self._specs[name], self.app.size
+        if current.has_tab and current.stays:
+            self._last[current.slot] = current
         is_wide = window.width >= _WIDE_COLUMNS and window.height >= _WIDE_LINES
         showing = self._in_wide_window(current) if is_wide else self._in_small_window(current, window.height)
         self.set_class(is_wide, "wide")
         for pane in self._panes:
             pane.display = pane.SPEC in showing
-            pane.styles.height = pane.SPEC.slot.height if is_wide else "1fr"
         for column in self._columns:
             column.display = any(pane.display for pane in column.children)
 
     def _companion(self, current: PaneSpec) -> PaneSpec | None:
         if current.beside is None:
             return None
-        return self._specs[current.beside.pane] if current.beside.pane else self._last_evidence
+        return self._specs[current.beside.pane] if current.beside.pane else self._last[Slot.EVIDENCE]
 
     def _in_wide_window(self, current: PaneSpec) -> list[PaneSpec]:
-        wanted = (current, self._companion(current), self._last_evidence)
-        evidence = next(spec for spec in wanted if spec and spec.slot is EVIDENCE)
-        return [evidence, *(spec for spec in self._specs.values() if spec.slot is not EVIDENCE)]
+        """A pane with no tab shows with the one that it is part of."""
+        family = [self._specs[current.tab], self._companion(current), current]
+        wanted = {spec.slot: spec for spec in family if spec and (spec is current or spec.slot is not Slot.WORD)}
+        return list((self._last | wanted).values())
 
     def _in_small_window(self, current: PaneSpec, height: int) -> list[PaneSpec]:
         companion = self._companion(current)

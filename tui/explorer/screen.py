@@ -16,11 +16,12 @@ from ...engine.progress import Monitor
 from ...engine.study.study import Study
 from ...errors import SemdriftError
 from ..grids.studies import comparison_lines
+from .explaining import Topic
 from .frame import Frame
 from .layout import PaneLayout
 from .messages import Ask, Say
 from .overlays import Overlay
-from .panes import FIRST_PANE, PANES
+from .panes import FIRST_PANE, PANES, first_panes
 from .panes.pane import Pane
 from .place import Go, History, Place
 from .saving import Contents
@@ -68,7 +69,7 @@ class StudyScreen(Frame):
         self.study = study
         self._history = History(Place(pane=FIRST_PANE.SPEC.name, start=study.eras[0], end=study.eras[-1]))
         self._panes = {pane.SPEC.name: pane(study) for pane in PANES}
-        self._pane_layout = PaneLayout(list(self._panes.values()))
+        self._pane_layout = PaneLayout(list(self._panes.values()), first_panes(study))
         labels = {spec.name: spec.label(self._panes[spec.name].title_for(study)) for spec in _TABS}
         self._tab_line = TabLine(labels, first=self.place.pane, title=study.name)
         self._watched: list[str] = []
@@ -86,6 +87,11 @@ class StudyScreen(Frame):
     def body(self) -> ComposeResult:
         yield self._tab_line
         yield self._pane_layout
+
+    def explain(self) -> list[Topic]:
+        with suppress(SemdriftError):  # the pane says what is wrong
+            return self._current.explain()
+        return []
 
     def contents(self) -> Contents:
         return Contents(f"{self.place.pane}.csv", self._current.as_text(), self._current.rows)

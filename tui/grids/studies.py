@@ -10,13 +10,25 @@ if TYPE_CHECKING:
     from ...engine.pipeline.inspect import Inspection
     from ...engine.study.comparison import Comparison, WordResult
 
+_SHORT = 16  # characters; longer settings get a table of their own
+
 
 def comparison_lines(comparison: "Comparison") -> list[str]:
-    header = ["study", *comparison.differences, "hits", "p", "common", "p", "measures", "alike"]
+    settings = Grid(
+        ["setting", "study", "value"],
+        [
+            [setting if variant is comparison.studies[0] else "", variant.name, _value(variant.settings[setting])]
+            for setting in comparison.differences
+            for variant in comparison.studies
+        ],
+    )
+    is_short = all(len(value) <= _SHORT for _, _, value in settings.rows)
+    beside = comparison.differences if is_short else []
+    header = ["study", *beside, "hits", "p", "shared hits", "p", "drift vs second-order", "neighbours spelled alike"]
     rows = [
         [
             variant.name,
-            *("–" if value is None else str(value)[:30] for value in variant.settings.values()),
+            *(_value(variant.settings[setting]) for setting in beside),
             f"{variant.hits}/{variant.tested}" if variant.tested else "",
             chance(variant.p),
             f"{variant.common_hits}/{variant.common_tested}" if variant.common_tested else "",
@@ -33,14 +45,21 @@ def comparison_lines(comparison: "Comparison") -> list[str]:
     return [
         comparison.note,
         "",
+        *([] if is_short else [*settings.lines(), ""]),
         *Grid(header, rows).without_blank_columns().lines(),
         "",
-        "common: on the shifts that every study can test.",
-        "measures: Spearman's correlation of drift with second-order change.",
-        "alike: the share of neighbours that are merely spelled like the word.",
+        "Shared hits count only the shifts that every study can test.",
+        "Drift vs second-order is how well the two measures agree on the order of words (Spearman; 1 is wholly).",
+        "Many neighbours spelled alike mean that the model goes by spelling more than by use.",
         "",
         *Grid(["ranking", "against", "words", "Spearman", "top 100 shared"], pairs).lines(),
     ]
+
+
+def _value(setting: object) -> str:
+    if isinstance(setting, list | tuple):
+        return ", ".join(map(str, setting)) or "–"
+    return "–" if setting in (None, "") else str(setting)
 
 
 def eras_grid(inspection: "Inspection") -> Grid:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...engine.answers.choices import ME
+from ...engine.answers.choices import ME, UNCLEAR
 from ...engine.answers.tag_report import Agreement, TagReport
 from ...engine.wording import plural, shown
 from ..formats import Grid, Part
@@ -12,10 +12,12 @@ from .senses import share_within
 
 def tag_report_parts(report: TagReport, how_to_draw: str = "", *, quotes_lost: bool = True) -> Iterator[Part]:
     for tagger, counts in report.tags.items():
-        listed = "; ".join(f"{sense} {count:,}" for sense, count in counts.items())
+        listed = "; ".join(f"{'unclear' if sense == UNCLEAR else sense} {count:,}" for sense, count in counts.items())
         yield f"{plural(sum(counts.values()), 'tag')}{_by(report, tagger)}: {listed}."
     if how_to_draw and not report.drawn:
         yield f"Tags that were picked give no fair shares. {how_to_draw} to draw a random sample."
+    if report.drawn and not report.sample_tagged:
+        yield f"A random sample of {plural(report.drawn, 'use')} is drawn, and none of it is tagged yet."
     for machine in report.machine:
         yield (
             f"In a random sample of {plural(report.drawn, 'use')}, {report.sample_tagged[machine.second]:,} are tagged"

@@ -17,7 +17,7 @@ from ..text import strip_of
 
 def mark(neighbour: Neighbour) -> str:
     if neighbour.arrived:
-        return "±" if neighbour.leaves else "+"
+        return "○" if neighbour.leaves else "+"
     return "-" if neighbour.leaves else "="
 
 

@@ -46,6 +46,6 @@ class PhraseFinder:
             for before, length in sorted(shapes, reverse=True):
                 start, end = ends[2 * at] - before, ends[2 * at] - before + length
                 is_whole = not _is_in_word(text[max(0, start - 1) : start]) and not _is_in_word(text[end : end + 1])
-                if start >= reached and is_whole and self._spell(text[start:end]) in self._phrases:
+                if reached <= start and end <= len(text) and is_whole and self._spell(text[start:end]) in self._phrases:
                     yield start, end
                     reached = end

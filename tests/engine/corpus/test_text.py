@@ -3,7 +3,7 @@ import unicodedata
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from corpora import QUICK, documents, read, write_files, write_table
@@ -217,6 +217,7 @@ def test_a_query_is_cut_into_words_as_the_corpus_was(home, text, query, keyword)
     st.lists(st.text("ab", min_size=1, max_size=2), max_size=12),
     st.sets(st.sampled_from(["a b", "a b a", "ab a", "b b"])),
 )
+@example(["a", "b"], {"a b", "a b a"})
 def test_phrases_are_found_as_a_regular_expression_finds_them(pieces, phrases):
     text, longest_first = " ".join(pieces).replace("bb ", "b, "), sorted(phrases, key=len, reverse=True)
     pattern = rf"\b(?:{'|'.join(longest_first) or '$^'})\b"

@@ -1,3 +1,4 @@
+import ctypes
 import errno
 import json
 import os
@@ -15,9 +16,10 @@ from corpora import QUICK, SET_QUICK, content, files_under, shelf_of, start
 from semdrift_tui import SemdriftError, build, open_study
 from semdrift_tui.engine.stages.pair import Pair
 
-ON_WINDOWS = sys.platform == "win32"
-STOPS = [signal.CTRL_BREAK_EVENT] if ON_WINDOWS else [signal.SIGINT, signal.SIGHUP]
-KILL = signal.SIGTERM if ON_WINDOWS else signal.SIGKILL
+if sys.platform == "win32":  # where only a process with a console can be interrupted
+    KILL, STOPS = signal.SIGTERM, [signal.CTRL_BREAK_EVENT] if ctypes.windll.kernel32.GetConsoleCP() else []
+else:
+    KILL, STOPS = signal.SIGKILL, [signal.SIGINT, signal.SIGHUP]
 LONGER = {"epochs": 40, "seed": 2}
 SET_LONGER = [*SET_QUICK, "--set", "epochs=40", "--set", "seed=2"]
 
@@ -33,13 +35,13 @@ def test_a_build_killed_at_any_moment_loses_nothing_and_resumes_to_the_same_byte
         content(open_study("corpus")),
         open_study("corpus").answers.ranking().rows(),
     )
-    chance, stopped = random.Random(0), 0
+    chance, stopped, signals = random.Random(0), 0, [KILL, *STOPS]
     for number in range(24):
         shutil.rmtree(cache)
         shutil.copytree(saved, cache)
         process = start("build", corpus, *SET_LONGER)
         time.sleep(seconds * (number + chance.random()) / 24)
-        process.send_signal([KILL, STOPS[-1], KILL, STOPS[0]][number % 4])
+        process.send_signal(signals[number % len(signals)])
         process.communicate()
         rows = open_study("corpus").answers.ranking().rows()
         assert rows in (old, new)
@@ -145,7 +147,8 @@ def test_damaged_compiled_code_is_compiled_again(corpus, home, monkeypatch):
     for path in compiled:
         path.write_bytes(path.read_bytes()[:40])
     assert compiled
-    assert start("build", corpus, *SET_QUICK, "--set", "seed=2").communicate()[0] == "corpus\n"
+    out, err = start("build", corpus, *SET_QUICK, "--set", "seed=2").communicate()
+    assert out == "corpus\n", err
 
 
 def test_a_study_from_a_newer_release_is_refused_untouched(study, built, home, run):

@@ -47,6 +47,19 @@ def test_a_tag_overrules_the_machine_and_can_be_undone(mixed):
     assert mixed.answers.worked("mouse").choices == worked.choices
 
 
+def test_a_tagged_use_is_no_stray_and_so_can_be_a_senses_first(study):
+    study.name_sense("mouse", 2, "device")
+    earliest = study.passages("mouse", 1, order="date").head(1)
+    assert study.senses("mouse").set_index("name").loc["device", "first_year"] >= 1980
+    study.import_tags("mouse", earliest.assign(tag="device"))
+    assert study.senses("mouse").set_index("name").loc["device", "first_year"] == earliest["year"][0] < 1910
+
+
+def test_a_sample_that_nobody_has_tagged_says_so(study, run):
+    study.sample("mouse", 5)
+    assert "none of it is tagged yet" in run("tags", "show", "talks", "mouse").out
+
+
 def test_renaming_and_merging_carry_the_tags_and_unmerging_gives_them_back(mixed):
     tag_five_each(mixed)
     mixed.name_sense("mouse", "rodent", "animal")

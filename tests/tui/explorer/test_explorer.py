@@ -38,8 +38,8 @@ async def test_a_page_scrolls_by_every_key_of_a_burst(study):
     async with exploring(study, (60, 15)) as user:
         lines = [line[:50] for line in (await user.press("?")).splitlines()]
         assert (await user.burst("escape", "?", "j", "down", "j", "j", "k")).splitlines()[1][:50] == lines[4]
-        pages = [await user.burst("g", *["ctrl+f"] * count) for count in range(4)]
-        assert len(set(pages)) == 4
+        pages = [await user.burst("g", *["ctrl+f"] * count) for count in range(7)]
+        assert len(set(pages)) == 7
         await user.burst("g", *["ctrl+f"] * ["Model card: the" in page for page in pages].index(True))
         assert "mislead" not in user.screen and "mislead" in await user.press("l")
 
@@ -90,8 +90,11 @@ async def test_a_trial_is_exploratory_and_never_joins_the_test(study, home):
 
 async def test_trajectory_and_similarity(study):
     async with exploring(study) as user:
-        assert "◀ largest" in await user.press("t")
-        assert "~cat" in await user.press("m", *"cat", "enter")
+        assert "uses per million" in await user.press("t") and "█" in user.screen
+        assert "◀ largest" in await user.press("right") and "uses per million" not in user.screen
+        shown = await user.press("right")
+        assert all(f"[{era}]" in shown for era in study.eras) and "◀ largest" not in shown
+        assert "like cat" in await user.press("m", *"cat", "enter")
         assert "not in this study" in await user.press("m", "z", "z", "z", "enter")
 
 
@@ -106,7 +109,8 @@ async def test_watch_list_notes_and_theme_are_kept(study):
 
 async def test_help_card_palette_copy_and_save(study, home):
     async with exploring(study) as user:
-        assert "Filter by verdict" in await user.press("?")
+        await user.press("?")
+        assert "Filter by verdict" in user.app.screen.contents().text
         assert "What can mislead" in await user.press("escape", "i", "G")
         await user.press("escape", "y", "S", "enter")
         assert "Most moved" in user.app.clipboard
@@ -168,7 +172,7 @@ async def test_many_eras_scroll_with_the_first_pinned_and_a_new_pair_is_ranked_i
         shown = await user.press(*["left"] * 6)
         assert " era1 " in shown and "│era2" in shown and "│era8" not in shown
         await user.press("r", "e", "down", "enter", "enter")
-        await user.until("by excess, era2 → era8")
+        await user.until("Most moved, era2 → era8")
 
 
 ODD = {"mouse": "[/]", "cat": "[bold]x", "dog": "\x1b[2Jy", "rat": "हिन्दी", "fox": "语\uffff言", "owl": "שלום"}
@@ -310,7 +314,7 @@ async def test_clicks_in_a_row_stay_with_the_menu_that_they_began_on(study):
         assert "From middle to which era?" in await user.burst(*[user.place_of("middle")] * 6)
         assert user.stack == ["StudyScreen", "Overlay"]
         shown = await user.press("enter")
-        assert "middle → late" in shown and "? Help" in shown
+        assert "middle → late" in shown and "? Explain" in shown
 
 
 async def test_a_click_on_the_last_line_takes_effect_before_the_keys_that_follow(study):
@@ -383,7 +387,7 @@ async def test_names_are_set_aside_until_asked_for_and_their_evidence_is_a_key_a
         for row in documents()
     ]
     async with exploring(build(write_table(home / "a.csv", rows), eras="every:40", settings=QUICK)) as user:
-        assert "Set aside as names or quotations: 1" in user.screen and "1/82" in user.screen
+        assert "1 name or quotation is set aside" in user.screen and "1/82" in user.screen
         assert "! name" in await user.press("x", "f", *"cloud", "enter")
         assert (
             "a capital in 100% of its mid-sentence uses" in await user.press("exclamation_mark")

@@ -15,15 +15,15 @@ from semdrift_tui.tui.explorer.panes.pane import Pane
 @pytest.mark.parametrize(
     ("size", "keys", "expected"),
     [
-        ((80, 24), [], "rankings word"),
+        ((80, 24), [], "rankings overview"),
         ((80, 15), [], "rankings"),
         ((80, 24), ["2"], "word"),
         ((80, 40), ["t", "2"], "word trajectory"),
         ((80, 24), ["4"], "signtest shift"),
         ((80, 24), ["4", "enter", "tab"], "passages"),
-        ((160, 40), [], "search rankings signtest word passages"),
-        ((160, 40), ["4"], "search rankings signtest word shift"),
-        ((160, 40), ["t", "4", "3"], "search rankings signtest word trajectory"),
+        ((160, 40), [], "rankings word senses"),
+        ((160, 40), ["4"], "signtest word shift"),
+        ((160, 40), ["t", "4", "3"], "rankings word trajectory"),
     ],
 )
 async def test_the_panes_that_show_follow_the_window_and_the_current_pane(study, size, keys, expected):

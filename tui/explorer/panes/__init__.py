@@ -1,5 +1,7 @@
 """A file per pane. To add one, subclass `Pane`, give it a `SPEC`, and list it here."""
 
+from ....engine.study.study import Study
+from .overview import OverviewPane
 from .pane import Pane
 from .passages import PassagesPane
 from .rankings import RankingsPane
@@ -15,6 +17,7 @@ PANES: list[type[Pane]] = [  # in the order of their tabs
     SearchPane,
     WordPane,
     RankingsPane,
+    OverviewPane,
     SignTestPane,
     ShiftPane,
     PassagesPane,
@@ -23,3 +26,9 @@ PANES: list[type[Pane]] = [  # in the order of their tabs
     TaggingPane,
 ]
 FIRST_PANE = RankingsPane
+
+
+def first_panes(study: Study) -> list[str]:
+    """What a wide window opens with: the best evidence that the study has at hand."""
+    answers = study.answers
+    return ["rankings", "word", "senses" if answers.has_senses else "passages" if answers.has_text else "trajectory"]

@@ -6,10 +6,12 @@ from textual.binding import Binding
 
 from ....engine.answers.frequency import Frequency
 from ....engine.answers.plain import Row
+from ....engine.answers.senses import Senses
 from ....engine.answers.word import WordView
 from ....engine.answers.worked import Worked
 from ....engine.study.answers import Answers
 from ....engine.study.study import Study
+from ..explaining import Topic, of_word
 from ..later import Later
 from ..place import Go, Place
 from ..widgets.line_view import LineView
@@ -39,6 +41,7 @@ class Pane(LineView, can_focus=True):
         self.notes: dict[str, str] = {}
         self.work = SlowWork(self)
         self._counting = Later[Frequency](self)
+        self._sorting = Later[Senses | str](self)
         self._progress = self._failure = ""
 
     @classmethod
@@ -70,6 +73,12 @@ class Pane(LineView, can_focus=True):
     def has_one_word(self) -> bool:
         """Else there is no `view`."""
         return bool(self.place.word) and self.study.answers.is_one_word(self.place.word)
+
+    def senses_soon(self) -> Senses | str | None:
+        """The word's senses; or why it has none; or None while they are being read."""
+        worked = self.worked
+        is_quick = worked.has_senses_at_hand or self.is_quick
+        return self._sorting.soon(worked, lambda _: worked.why_no_senses or worked.senses, is_quick=is_quick)
 
     def frequency(self) -> Frequency | None:
         """None while it is being counted."""
@@ -104,6 +113,12 @@ class Pane(LineView, can_focus=True):
     def follow(self, **changes: Any) -> None:
         """As the cursor moves: the other panes keep up, and the history does not."""
         self.tell(Go(changes, is_step=False))
+
+    def explain(self) -> list[Topic]:
+        """What is under the cursor, for the page of help."""
+        if not self.has_one_word:
+            return []
+        return of_word(self.view, self.study.answers.story(self.place.word, self.place.start, self.place.end))
 
     def rows(self) -> list[Row]:
         """The pane's table, for saving."""

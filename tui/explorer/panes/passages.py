@@ -18,6 +18,7 @@ from ....engine.wording import plural
 from ....errors import SemdriftError
 from ...grids.passages import ORDER_NAMES
 from ...text import cells, fit
+from ..explaining import PASSAGES, Topic
 from ..later import Later
 from ..messages import Ask, Say
 from ..place import Place
@@ -26,7 +27,7 @@ from ..widgets.lines import Line, abreast, highlighted, length, paragraph
 from ..widgets.listing import Steerable
 from ..widgets.quotes import in_full, lined_up
 from .pane import Pane
-from .spec import EVIDENCE, PaneSpec
+from .spec import PaneSpec, Slot
 
 _NARROWEST, _LOWEST = 48, 3  # an era's block
 _CONTEXTS = (0, 1, 3)  # sentences on each side
@@ -64,7 +65,7 @@ class PassagesPane(Pane, Steerable):
         keys="p,5",
         about="The word's sentences in every era",
         is_in_key_line=True,
-        slot=EVIDENCE,
+        slot=Slot.EVIDENCE,
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "context", "Context", tooltip="Show more of the text around the passage"),
@@ -194,6 +195,9 @@ class PassagesPane(Pane, Steerable):
             f"first of {repeats:,} repeats" if repeats > 1 else "",
         ]
         return in_full(passage, " · ".join(filter(None, facts)), width, height)
+
+    def explain(self) -> list[Topic]:
+        return [PASSAGES]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "open" or bool(self.place.word)

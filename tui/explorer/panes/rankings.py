@@ -18,12 +18,14 @@ from ....engine.study.study import Study
 from ....errors import SemdriftError
 from ...text import fit
 from ..encoders import ask_for_encoder
+from ..explaining import OPINIONS, Topic, of_turn
 from ..messages import Ask
 from ..place import Place
 from ..widgets.lines import Line, paragraph
 from ..widgets.listing import Listing
 from .pane import Pane
-from .spec import Beside, Column, PaneSpec, Slot
+from .spec import Beside, PaneSpec, Slot
+from .turn_dates import TurnDates
 from .word_lists import WORD, OpinionList, RankedList, TurnList, WordList
 
 _TURN_LISTS = {"unranked": "Too rare to rank, but with a turn", "turns": "Words by the strength of their turn"}
@@ -69,9 +71,7 @@ def _after(value: str, choices: tuple[str, ...], step: int = 1) -> str:
 
 
 class RankingsPane(Pane, Listing):
-    SPEC = PaneSpec(
-        name="rankings", title="Rankings", keys="3,r", slot=Slot(Column.LISTS, "3fr"), beside=Beside("word")
-    )
+    SPEC = PaneSpec(name="rankings", title="Rankings", keys="3,r", slot=Slot.LIST, beside=Beside("overview"))
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", tooltip="Open the word's neighbours"),
         Binding("d", "figures", "Figures", tooltip="Show the figures, or what happened in words"),
@@ -92,6 +92,7 @@ class RankingsPane(Pane, Listing):
         self._asked = _Asked()
         self._list: WordList | None = None
         self._is_preparing = False
+        self._dates = TurnDates(self, study.answers)
 
     @property
     def shown(self) -> WordList | None:
@@ -99,13 +100,32 @@ class RankingsPane(Pane, Listing):
         answers, place, asked = self.study.answers, self.place, self._asked
         if self._list is None and asked.show not in _TURN_LISTS:
             ranking = answers.ranking(place.start, place.end, **asked.options())
-            self._list = RankedList(ranking, has_control=answers.has_control, shows_figures=asked.shows_figures)
+            dates = self._dates if self._dates.are_available else None
+            self._list = RankedList(
+                ranking, has_control=answers.has_control, shows_figures=asked.shows_figures, dates=dates
+            )
         elif self._list is None and (answers.has_timeline or not answers.has_text):  # with no text, it says why not
             unranked_in = (place.start, place.end) if asked.show == "unranked" else None
             self._list = TurnList(answers.timeline(unranked_in=unranked_in, **asked.filters()), _TURN_LISTS[asked.show])
         return self._list
 
+    def draw(self, width: int, height: int) -> list[Line]:
+        self._dates.begin_frame(self.place.start, self.place.end)
+        lines = super().draw(width, height)
+        self._dates.end_frame()
+        return lines
+
+    def explain(self) -> list[Topic]:
+        topics = super().explain()
+        if topics and self._dates.are_available:
+            topics.insert(
+                2, of_turn(self.study.answers.turn_between(self.place.word, self.place.start, self.place.end))
+            )
+        return [OPINIONS, *topics] if isinstance(self._list, OpinionList) else topics
+
     def place_changed(self, before: Place) -> None:
+        if before.pane in ("senses", "tagging") and self.place.pane != before.pane:
+            self._dates.forget(before.word)
         if (before.start, before.end) != (self.place.start, self.place.end):
             with suppress(SemdriftError):  # drawing will say it
                 self._ask_for()
@@ -174,10 +194,9 @@ class RankingsPane(Pane, Listing):
         if self.shown is None:
             return []
         summary, *notes = self.shown.footer(width)
-        if self.shown.set_aside:
-            notes.append(
-                [(f" Set aside as names or quotations: {self.shown.set_aside:,}. x shows them, ! says why", "faint")]
-            )
+        if count := self.shown.set_aside:
+            what = "1 name or quotation is" if count == 1 else f"{count:,} names and quotations are"
+            notes.append([(f" {what} set aside; x shows all", "faint")])
         return [summary, *notes[: 2 if self.size.height < 16 else 4]]
 
     def row(self, index: int, width: int) -> Line:

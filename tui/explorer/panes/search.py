@@ -13,12 +13,13 @@ from ....engine.answers.plain import Row, plain
 from ....engine.progress import Tick
 from ....engine.study.study import Study
 from ...text import fit
+from ..explaining import QUERIES, Topic
 from ..later import Later
 from ..widgets.field import Field
 from ..widgets.lines import Line, paragraph
 from ..widgets.listing import Listing
 from .pane import Pane
-from .spec import Beside, Column, PaneSpec, Slot
+from .spec import Beside, PaneSpec, Slot
 
 _MATCHES = 60
 
@@ -39,7 +40,8 @@ class SearchPane(Pane, Listing, can_focus=False):
         keys="slash,1",
         about="Search for a word",
         is_in_key_line=True,
-        slot=Slot(Column.LISTS, "8"),
+        slot=Slot.LIST,
+        stays=False,
         beside=Beside("word"),
     )
 
@@ -114,6 +116,9 @@ class SearchPane(Pane, Listing, can_focus=False):
     def action_choose(self) -> None:
         if matches := self._later.now(*self._job()):
             self.go(pane="word", word=matches[self.cursor].word)
+
+    def explain(self) -> list[Topic]:
+        return [QUERIES, *super().explain()]
 
     def rows(self) -> list[Row]:
         return [plain(match) | {"counts": sum(match.counts or [])} for match in self.matches]

@@ -1,5 +1,6 @@
 """A word's senses: a row for each with its share over time, and passages that follow the cursor."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
@@ -12,15 +13,14 @@ from ....engine.answers.plain import Row
 from ....engine.answers.quoting import Passage
 from ....engine.answers.senses import Sense, Senses
 from ....engine.answers.sorting import MOST_GROUPS
-from ....engine.dates import year_name
 from ....engine.progress import Monitor
 from ....engine.study.answers import Answers
 from ....engine.study.study import Study
-from ....engine.wording import chance, plural
-from ...grids.senses import breakdown_grid, interval, objections, sense_strip
+from ....engine.wording import plural
+from ...grids.senses import breakdown_grid, interval, objections
 from ...text import cells, fit
 from ..encoders import ask_for_encoder
-from ..later import Later
+from ..explaining import Topic, of_sense, of_turn
 from ..messages import Ask, Say
 from ..overlays import Overlay
 from ..place import Place
@@ -29,11 +29,11 @@ from ..widgets.listing import Steerable
 from ..widgets.menu import Choice, Menu
 from ..widgets.page import Page, page_content
 from ..widgets.quotes import in_full, lined_up
+from ..widgets.sense_rows import sense_heading, sense_row
 from .pane import Pane
-from .spec import EVIDENCE, PaneSpec
+from .spec import PaneSpec, Slot
 
-_TREND_ROLES = {"arrived": "good", "rose": "good", "fell": "bad", "faded": "bad", "steady": "faint"}
-_FIGURES = 21  # cells, for a sense's uses and trend
+_TALL, _WHOLE = 34, 6  # lines: of a pane that gives passages whole, and the most for each
 
 
 class SensesPrepared(Message):
@@ -58,7 +58,7 @@ class SensesPane(Pane, Steerable):
         keys="u,7",
         about="The word's senses, and when they came and went",
         is_in_key_line=True,
-        slot=EVIDENCE,
+        slot=Slot.EVIDENCE,
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("N", "name", "Name", tooltip="Name the sense; an empty name makes it proposed again, and unmerges it"),
@@ -80,7 +80,6 @@ class SensesPane(Pane, Steerable):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        self._later = Later[Senses | str](self)
         self._sense = self._row = 0
         self._shows_firsts = self._is_preparing = False
         self._first_line = self._top = 0  # as last drawn
@@ -121,9 +120,7 @@ class SensesPane(Pane, Steerable):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self._is_ready:
             return [self.rule(f"Senses: {self.place.word}", "", width), *paragraph(self._why_not(), width, "warning")]
-        worked = self.worked
-        is_quick = worked.has_senses_at_hand or self.is_quick
-        found = self._later.soon(worked, lambda _: worked.why_no_senses or worked.senses, is_quick=is_quick)
+        found = self.senses_soon()
         if not isinstance(found, Senses):
             return [
                 self.rule(f"Senses: {self.place.word}", "", width),
@@ -132,13 +129,16 @@ class SensesPane(Pane, Steerable):
         self._sense = min(self._sense, len(found.senses) - 1)
         self._row = min(self._row, self._passage_count() - 1)
         lines = [self.rule(f"Senses: {found.word}", self._aside(), width)]
-        lines += [*paragraph(found.summary, width, "strong")[:3], self._heading(width)]
+        lines += [*paragraph(found.summary, width, "strong")[:3], sense_heading(found, self.study.eras, width)]
         room = max(1, min(len(found.senses), height - len(lines) - 8))
         self._first_line, self._top = len(lines), max(0, self._sense - room + 1)
         lines += [self._sense_line(sense, width) for sense in found.senses[self._top : self._top + room]]
+        if height >= _TALL and not self.has_focus:
+            return lines + self._each_sense_in_turn(width, height - len(lines))
         lines += self._about_chosen(width)
-        reading = max(3, (height - len(lines)) // 2 if height > 30 else 4)
-        lines += self._passage_lines(width, height - len(lines) - reading)
+        if height >= _TALL:
+            return lines + self._whole_passages(width, height - len(lines))
+        lines += self._passage_lines(width, height - len(lines) - 4)
         label, passage = self._passage(self._row)
         return lines + in_full(
             passage, label or f"{self._row + 1}/{self._passage_count():,}", width, height - len(lines)
@@ -151,7 +151,7 @@ class SensesPane(Pane, Steerable):
         if not (turn and turn.is_clear):
             return uses
         within = f" ({interval(turn.when)})" if turn.when.year is not None else ""
-        return f"{uses} · turn {turn.when.best}{within}, p {chance(turn.p)}"
+        return f"{uses} · turn {turn.when.best}{within}"
 
     def _why_not(self) -> str:
         if not self.place.word:
@@ -159,32 +159,9 @@ class SensesPane(Pane, Steerable):
         older = "This study is older than senses, so one more model is trained for it, once. Carry on meanwhile."
         return self.study.answers.why_no_senses(self.place.word) or older
 
-    def _widths(self, width: int) -> tuple[int, int]:
-        """Of a sense's label, and of its strip."""
-        strip = max(8, min(60, (width - _FIGURES) * 2 // 5))
-        return max(8, min(50, width - _FIGURES - strip - 5)), strip
-
-    def _heading(self, width: int) -> Line:
-        (label, strip), years = self._widths(width), self.chosen.over_years
-        first, last = (
-            (year_name(years[0].year), year_name(years[-1].year))
-            if years
-            else (self.study.eras[0], self.study.eras[-1])
-        )
-        span = f"{fit(first, strip // 2)}{fit(last, strip - strip // 2, right=True)}"
-        return [(f"    {fit('sense (? = proposed)', label)} {span}{'uses':>7} trend", "faint")]
-
     def _sense_line(self, sense: Sense, width: int) -> Line:
-        (label, strip), is_chosen = self._widths(width), sense is self.chosen
-        course = f"{sense.trend} {sense.when.best}" if sense.when and sense.year is not None else sense.trend
-        line = [
-            (f"{'▸' if is_chosen else ' '}{sense.id:<2} ", "accent"),
-            (fit(sense.label if sense.name else f"? {sense.label}", label) + " ", "strong" if sense.name else ""),
-            (sense_strip(sense, strip), "accent"),
-            (f"{sense.uses:>7,} ", ""),
-            (course, _TREND_ROLES[sense.trend]),
-        ]
-        return highlighted(fitted(line, width)) if is_chosen and self.has_focus else line
+        line = sense_row(sense, width, is_chosen=sense is self.chosen)
+        return highlighted(fitted(line, width)) if sense is self.chosen and self.has_focus else line
 
     def _about_chosen(self, width: int) -> list[Line]:
         sense = self.chosen
@@ -216,6 +193,26 @@ class SensesPane(Pane, Steerable):
             margin = f"{'›' if row == self._row else ' '}{passage.year or '':>4} {f'{label:<9}' if label else ''}"
             lines.append(lined_up(passage, margin, width, max(cells(own.keyword) for _, own in shown)))
         return lines
+
+    def _each_sense_in_turn(self, width: int, height: int) -> list[Line]:
+        senses = self.found.senses
+        room = max(2, min(_WHOLE, height // len(senses)))
+        typical = ((sense, sense.typical[at]) for at in range(3) for sense in senses if at < len(sense.typical))
+        return _as_many_as_fit((in_full(own, f"sense {sense.id}", width, room) for sense, own in typical), height)
+
+    def _whole_passages(self, width: int, height: int) -> list[Line]:
+        def whole(row: int) -> list[Line]:
+            label, passage = self._passage(row)
+            room = min(height, 2 * _WHOLE) if row == self._row else _WHOLE
+            return in_full(passage, label or f"{row + 1}/{self._passage_count():,}", width, room)
+
+        return _as_many_as_fit(map(whole, range(self._row, self._passage_count())), height)
+
+    def explain(self) -> list[Topic]:
+        if not self._is_ready or self.worked.why_no_senses:
+            return super().explain()
+        turn = self.found.turn
+        return [*of_sense(self.chosen), of_turn(turn.when, turn.p) if turn and turn.is_clear else of_turn(None)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "open" or self._is_ready
@@ -327,3 +324,12 @@ class SensesPane(Pane, Steerable):
 
     def rows(self) -> list[Row]:
         return self.found.rows() if self._is_ready else []
+
+
+def _as_many_as_fit(passages: Iterable[list[Line]], height: int) -> list[Line]:
+    lines: list[Line] = []
+    for passage in passages:
+        if len(lines) + len(passage) > height:
+            break
+        lines += passage
+    return lines

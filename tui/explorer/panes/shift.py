@@ -11,16 +11,17 @@ from ....engine.wording import shown
 from ...grids.shifts import shift_senses
 from ...grids.words import with_spread
 from ...text import fit
+from ..explaining import Topic, of_shift
 from ..place import Place
 from ..widgets.bars import OUTCOME_ROLES, signed_bar
 from ..widgets.lines import Line, abreast, paragraph
 from ..widgets.listing import Steerable
 from .pane import Pane
-from .spec import EVIDENCE, PaneSpec
+from .spec import PaneSpec, Slot
 
 
 class ShiftPane(Pane, Steerable):
-    SPEC = PaneSpec(name="shift", title="Shift", part_of="signtest", slot=EVIDENCE)
+    SPEC = PaneSpec(name="shift", title="Shift", part_of="signtest", slot=Slot.EVIDENCE)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "choose", "Neighbours", tooltip="Open the shift's word")]
 
     def __init__(self, study: Study) -> None:
@@ -81,6 +82,9 @@ class ShiftPane(Pane, Steerable):
 
     def action_choose(self) -> None:
         self.go(pane="word")
+
+    def explain(self) -> list[Topic]:
+        return [of_shift(self.place.shift, self.study.recipe.runs)] if self.place.shift else []
 
     def rows(self) -> list[Row]:
         anchors = plain(self.place.shift.anchors) if self.place.shift else []

@@ -14,18 +14,17 @@ from ....engine.wording import shown
 from ...formats import as_csv, free_path, write_text
 from ...grids.shifts import shift_senses
 from ...text import fit
+from ..explaining import Topic, of_shift
 from ..messages import Ask, Say
 from ..widgets.bars import OUTCOME_ROLES, signed_bar
 from ..widgets.lines import Line, paragraph
 from ..widgets.listing import Listing
 from .pane import Pane
-from .spec import Beside, Column, PaneSpec, Slot
+from .spec import Beside, PaneSpec, Slot
 
 
 class SignTestPane(Pane, Listing):
-    SPEC = PaneSpec(
-        name="signtest", title="Sign test", keys="4", slot=Slot(Column.LISTS, "2fr"), beside=Beside("shift")
-    )
+    SPEC = PaneSpec(name="signtest", title="Sign test", keys="4", slot=Slot.LIST, beside=Beside("shift"))
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", tooltip="See the shift's pull in every era, and each anchor's part"),
         Binding("W", "write_trials", "Save trials", tooltip="Save the anchors that you tried as a shifts file"),
@@ -129,6 +128,9 @@ class SignTestPane(Pane, Listing):
             self.tell(Ask("Save the trials as", write, "trials.csv"))
         else:
             self.tell(Say("Press a to try anchors first."))
+
+    def explain(self) -> list[Topic]:
+        return [of_shift(self.shifts[self.cursor], self.test.runs)] if self.shifts else []
 
     def rows(self) -> list[Row]:
         return self.test.rows()

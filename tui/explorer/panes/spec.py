@@ -4,22 +4,12 @@ from dataclasses import dataclass
 from enum import Enum
 
 
-class Column(Enum):
-    """Left and right in the wide layout; above and below in a small window."""
+class Slot(Enum):
+    """A place in the wide layout, in which its panes take turns. A small window stacks two of them in this order."""
 
-    LISTS = "lists"
-    DETAILS = "details"
-
-
-@dataclass(frozen=True)
-class Slot:
-    """A place in the wide layout. A column's panes come in the order of `PANES`."""
-
-    column: Column
-    height: str  # lines, as in "8", or a share of the lines that are left, as in "3fr"
-
-
-EVIDENCE = Slot(Column.DETAILS, "1fr")  # the panes that declare this slot take turns in it; any other always shows
+    LIST = "list"  # at the top left
+    WORD = "word"  # under it
+    EVIDENCE = "evidence"  # the right side
 
 
 @dataclass(frozen=True)
@@ -39,6 +29,7 @@ class PaneSpec:
     keys: str = ""  # that open it, as in "p,5". The tab shows the digit
     about: str = ""  # for the help and the palette
     is_in_key_line: bool = False  # whether the last line offers the first of its keys
+    stays: bool = True  # in its slot of the wide layout, when the keys go to another
     part_of: str = ""  # for a pane with no tab of its own: the one that it is opened from
 
     @property

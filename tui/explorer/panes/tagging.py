@@ -20,6 +20,7 @@ from ....engine.wording import plural
 from ....errors import SemdriftError
 from ...grids.tags import tag_report_parts
 from ...text import fit
+from ..explaining import TAGGING, Topic
 from ..later import Later
 from ..messages import Ask, Say
 from ..overlays import Overlay
@@ -28,7 +29,7 @@ from ..widgets.lines import Line, paragraph
 from ..widgets.page import Page, page_content
 from ..widgets.quotes import in_full
 from .pane import Pane
-from .spec import EVIDENCE, PaneSpec
+from .spec import PaneSpec, Slot
 
 _KEYED = 9  # senses
 
@@ -51,7 +52,7 @@ class TagsCounted(Message):
 
 
 class TaggingPane(Pane):
-    SPEC = PaneSpec(name="tagging", title="Tagging", part_of="senses", slot=EVIDENCE)
+    SPEC = PaneSpec(name="tagging", title="Tagging", part_of="senses", slot=Slot.EVIDENCE)
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(key), f"tag({key})", f"Tag it with sense {key}", show=False) for key in range(1, _KEYED + 1)),
         Binding("0", "unclear", "Tag it as unclear", show=False),
@@ -132,7 +133,7 @@ class TaggingPane(Pane):
             lines.append(
                 [
                     (f" {key if key <= _KEYED else 'N'} ", "accent"),
-                    (fit(entry.name if entry.name in own else f"? {entry.name}", room), "strong"),
+                    (fit(f"✓ {entry.name}" if entry.name in own else entry.name, room), "strong"),
                     (f" {plural(counts[entry.name], 'tag'):>8}", ""),
                     ("" if share is None else f" {share:>4.0%} of uses", "faint"),
                     ("  ← machine's guess" if sense is not None and sense == guess else "", "accent"),
@@ -197,6 +198,9 @@ class TaggingPane(Pane):
         else:
             size = max(Counter(spot.era for spot in worked.drawn).values(), default=USUAL_SAMPLE)
             self.tell(Ask("Uses to draw from each era", draw, str(size)))
+
+    def explain(self) -> list[Topic]:
+        return [TAGGING]
 
     def action_results(self) -> None:
         word = self.place.word

@@ -1,4 +1,4 @@
-"""A word's frequency and drift through the eras, and a map of its path among its neighbours."""
+"""A word's frequency and drift through the eras, and a map of its path among its neighbours, one at a time."""
 
 from contextlib import suppress
 from typing import ClassVar
@@ -11,15 +11,18 @@ from ....engine.study.study import Study
 from ....engine.wording import shown
 from ....errors import SemdriftError
 from ...text import cells, fit
+from ..explaining import PATH, Topic, of_frequency
 from ..messages import Ask
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.era_window import EraWindow
 from ..widgets.frequency import form_lines, rate_plot
 from ..widgets.lines import Line, abreast, paragraph
 from ..widgets.listing import Steerable
-from ..widgets.plots import load_library, path_map
+from ..widgets.plots import path_map
 from .pane import Pane
-from .spec import EVIDENCE, PaneSpec
+from .spec import PaneSpec, Slot
+
+_TALLEST = 24  # lines, for a plot
 
 
 class TrajectoryPane(Pane, Steerable):
@@ -28,14 +31,18 @@ class TrajectoryPane(Pane, Steerable):
         title="Trajectory",
         keys="t,6",
         about="The word's frequency, drift and path",
-        slot=EVIDENCE,
+        slot=Slot.EVIDENCE,
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("m", "compare", "Similarity to…", tooltip="Show the word's similarity to another in each era"),
+        Binding("right,l", "view(1)", "Next view", tooltip="Its frequency, its drift from era to era, or its path"),
+        Binding("left,h", "view(-1)", "Previous view", show=False),
     ]
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
+        self._views = ["frequency", "drift", "path"] if study.answers.has_counts else ["drift", "path"]
+        self._view = self._views[0]
         self._other = ""  # the word to which its similarity is shown
         self._era = len(study.eras) - 1
         self._window = EraWindow()
@@ -46,11 +53,8 @@ class TrajectoryPane(Pane, Steerable):
             return study.answers.terms.trajectory
         return cls.SPEC.title
 
-    def on_mount(self) -> None:
-        self.set_timer(0.1, lambda: self.run_worker(load_library, thread=True))  # after the first frame
-
     def _visible_eras(self, height: int) -> list[int]:
-        return self._window.visible(len(self.study.eras), max(2, height // 2 - 2), self._era)
+        return self._window.visible(len(self.study.eras), max(2, height - 5), self._era)
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.place.word:
@@ -58,44 +62,47 @@ class TrajectoryPane(Pane, Steerable):
         if not self.has_one_word:
             return self._of_query(width, height)
         course = self.study.answers.trajectory(self.place.word)
-        eras = self._visible_eras(height)
-        aside = f"{len(eras)} of {len(self.study.eras)} eras ↑↓" if len(eras) < len(self.study.eras) else ""
+        choices = [(f"▸{view} ", "cursor") if view == self._view else (f" {view} ", "faint") for view in self._views]
         lines = [
-            self.rule(f"{self.title_for(self.study)}: {course.word}", aside, width),
-            *self._table(course, eras, width),
-            [],
+            self.rule(f"{self.title_for(self.study)}: {course.word}", "", width),
+            [(" ←", "faint"), *choices, ("→", "faint")],
         ]
-        room, half = height - len(lines) - 1, width // 2
-        if room < 4 or half < 16:
+        room = min(height - len(lines), _TALLEST)
+        if self._view == "drift":
+            return lines + self._table(course, self._visible_eras(height), width)
+        if room < 4 or width < 20:
             return lines
-        chart = [
-            [(" Its path (1 → last) among neighbours", "strong")],
-            *path_map(course, self.study.eras, half - 1, room),
-        ]
-        if not course.frequency:
-            return lines + abreast([chart], half)
-        return lines + abreast([rate_plot(course.frequency.forms[0], half - 2, room + 1), chart], half)
+        if self._view == "frequency" and course.frequency:
+            in_eras = (f"{era}: {shown(rate, ',.0f')}" for era, rate in course.per_million.items())
+            rates = paragraph(" · ".join(in_eras), width)
+            return [*lines, *rate_plot(course.frequency.forms[0], width - 1, room * 3 // 4), [], *rates]
+        title = [(" Where it stood in each era, among the words that were used like it", "strong")]
+        return [*lines, title, *path_map(course, self.study.eras, width - 1, room - 1)]
 
     def _of_query(self, width: int, height: int) -> list[Line]:
         lines = [self.rule(f"Frequency: {self.place.word}", "", width)]
         if not (found := self.frequency()):
             return lines + paragraph("Reading…", width)
         lines += [*form_lines(found, width), []]
-        forms, room = found.forms[: max(1, width // 38)], height - len(lines)
+        forms, room = found.forms[: max(1, width // 38)], min(height - len(lines), _TALLEST)
         each = width // len(forms)
         return lines + (abreast([rate_plot(form, each - 2, room) for form in forms], each) if room > 4 else [])
 
     def _table(self, course: Trajectory, eras: list[int], width: int) -> list[Line]:
         alike = self.study.similarity(course.word, self._other) if self._other else {}
         names = min(16, max(map(cells, self.study.eras)))
-        other = fit(f"~{self._other}", 10, right=True) if alike else ""
+        other = fit(f"like {self._other}", 16, right=True) if alike else ""
         bar = max(0, min(24, width - names - 54 - cells(other)))
         scale = max(1, *(step.drift or 0 for step in course.steps))
-        lines = [[(f"    {'era':<{names}} per million{other} from first  step", "faint")]]
+        more = f"; {len(eras)} of {len(self.study.eras)} eras ↑↓" if len(eras) < len(self.study.eras) else ""
+        lines = [
+            [(f" How far its company changed: 0 is not at all, and about 1 is wholly{more}", "strong")],
+            [(f"    {'era':<{names}} per million{other} from first  from the era before", "faint")],
+        ]
         for era in eras:
             name = self.study.eras[era]
             step = course.steps[era - 1] if era else None
-            figures = f"{shown(course.per_million[name], ',.0f'):>12}" + (f"{short(alike[name]):>10}" if alike else "")
+            figures = f"{shown(course.per_million[name], ',.0f'):>12}" + (f"{short(alike[name]):>16}" if alike else "")
             line = [(f"{era + 1:>3} {fit(name, names)}{figures}{short(course.from_first[name]):>11}", "")]
             if lack := self.view.eras[era].lack:
                 line.append((f"  {lack}", "faint"))
@@ -118,9 +125,18 @@ class TrajectoryPane(Pane, Steerable):
         self._era = max(1, min(edge + rows, len(self.study.eras) - 1))
         self.redraw()
 
+    def action_view(self, step: int) -> None:
+        self._view = self._views[(self._views.index(self._view) + step) % len(self._views)]
+        self.redraw()
+
+    def explain(self) -> list[Topic]:
+        if self._view == "frequency" or not self.has_one_word:
+            return [of_frequency(self.study.answers.frequency(self.place.word))] if self.place.word else []
+        return [PATH] if self._view == "path" else super().explain()
+
     def action_compare(self) -> None:
         def choose(word: str) -> None:
-            self._other = self.study.answers.word(word).word if word else ""
+            self._other, self._view = self.study.answers.word(word).word if word else "", "drift"
             self.redraw()
 
         self.tell(Ask("Similarity to which word", choose, self._other))

@@ -1,4 +1,4 @@
-"""A word's neighbours in every era, side by side."""
+"""A word's neighbours in every era, side by side. The figures show while the pane has the keys."""
 
 from typing import ClassVar
 
@@ -8,10 +8,11 @@ from textual.binding import Binding, BindingType
 from ....engine.answers.plain import Row
 from ....engine.answers.word import Neighbour
 from ....engine.study.study import Study
-from ....engine.wording import plural, shown
+from ....engine.wording import chance, plural, shown
 from ...grids.passages import quoted
 from ...grids.words import mark, with_spread
 from ...text import cells, fit
+from ..explaining import Topic, of_neighbour
 from ..overlays import Overlay
 from ..place import Place
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
@@ -21,10 +22,10 @@ from ..widgets.lines import Line, abreast, between, highlighted, paragraph
 from ..widgets.listing import Steerable
 from ..widgets.page import BLANK, PROSE, Page
 from .pane import Pane
-from .spec import Beside, Column, PaneSpec, Slot
+from .spec import Beside, PaneSpec, Slot
 
 _NARROWEST, _WIDEST, _WITH_COUNTS = 20, 38, 28  # an era's column
-_HEADING, _FOOT = 2, 2  # lines: above a column's neighbours, and below all columns
+_HEADING = 2  # lines above a column's neighbours
 _TRIMMINGS = 7  # lines that a roomy pane needs besides its summary and its neighbours
 
 
@@ -34,7 +35,7 @@ class WordPane(Pane, Steerable):
         title="Word",
         keys="2",
         about="The word's neighbours in every era",
-        slot=Slot(Column.DETAILS, "22"),
+        slot=Slot.WORD,
         beside=Beside(None, from_height=40),
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -80,10 +81,11 @@ class WordPane(Pane, Steerable):
             aside += f" · {len(self._eras)} of {len(view.eras)} eras ←→"
         title = f"{view.word} ★" if view.word in self.watched else view.word
         title += f" ({', '.join(view.flags)})" if view.flags else ""
-        lines = [self.rule(title, aside, width), self._measures(width)]
+        lines = [self.rule(title, aside, width)]
         has_senses = view.change.verdict is None and not self.study.answers.why_no_senses(view.word)
         meaning = f"{view.meaning} Press u for its senses." if has_senses else view.meaning
         lines += paragraph(meaning, width, VERDICT_ROLES.get(view.change.verdict or "", "faint"))[:2]
+        lines += [self._measures(width)] if self.has_focus else []
         longest = max(len(era.neighbours) for era in view.eras)
         spare = height - len(lines) - longest - _TRIMMINGS
         is_roomy = spare >= 0
@@ -92,13 +94,12 @@ class WordPane(Pane, Steerable):
             lines.append([])
         self._first_line = len(lines) + _HEADING
         called = self._counterparts() if self.has_focus else []
-        room = max(1, height - self._first_line - len(called) - (_FOOT if is_roomy else 0))
+        foot = [self._detail(), self._legend(width)] if is_roomy and self.has_focus else [self._legend(width)]
+        room = max(1, height - self._first_line - len(called) - len(foot))
         self._top = max(0, self._row - room + 1)
         lines += abreast([self._column(era, room) for era in self._eras], self._column_width, divider="│")
         lines += called
-        if is_roomy:
-            lines += [[]] * (height - len(lines) - _FOOT) + [self._detail(), self._legend(width)]
-        return lines
+        return lines + [[]] * (height - len(lines) - len(foot)) + foot
 
     def _of_query(self, width: int) -> list[Line]:
         self._eras, word = [], self.place.word
@@ -123,11 +124,11 @@ class WordPane(Pane, Steerable):
         if change.drift is None:
             span = f" drift {view.drift:.2f} from {' to '.join(view.drift_eras)}" if view.drift is not None else ""
             return [(span, "")]
-        figures = [f"band to {change.band:.2f}"] if change.band is not None else []
-        if change.verdict:
-            figures.append(f"2nd order {with_spread(change.second_order, change.second_order_spread, '.2f')}")
+        figures = [f"usual to {change.band:.2f}"] if change.band is not None else []
+        figures += [f"q {chance(change.q)}"] if change.q is not None else []
+        figures += [f"second-order {change.second_order:.2f}"] if change.second_order is not None else []
         scale = max(1, change.drift, change.band or 0)
-        bar = drift_bar(change, max(0, min(30, width - 58)), scale)
+        bar = drift_bar(change, max(0, min(30, width - 64)), scale)
         return [
             (f" drift {with_spread(change.drift, change.drift_spread, '.2f')} ", "strong"),
             *bar,
@@ -149,7 +150,7 @@ class WordPane(Pane, Steerable):
         step = self.view.steps[era - 1].drift if era else None
         uses = plural(own.count, "use") if own.count else ""
         has_cursor = self.has_focus and era == self._era
-        aside = [] if step is None else [(f"step {short(step).strip()}", "accent")]
+        aside = [] if step is None or not self.has_focus else [(f"step {short(step).strip()}", "accent")]
         lines = [
             [(" " + fit(own.name, width).rstrip(), "title" if has_cursor else "strong")],
             between([(f" {uses}", "faint")], aside, width),
@@ -170,6 +171,8 @@ class WordPane(Pane, Steerable):
         return [(f" {word}", role), (figures, "faint")]
 
     def _figures(self, neighbour: Neighbour) -> str:
+        if not self.has_focus:
+            return ""
         has_count = self._column_width >= _WITH_COUNTS and neighbour.count is not None
         figures = [short(neighbour.similarity)]
         if self.view.runs > 1:
@@ -194,8 +197,13 @@ class WordPane(Pane, Steerable):
             figures.append("runs")
         if self._column_width >= _WITH_COUNTS:
             figures.append("uses")
-        return between(
-            [(f" {self.study.answers.terms.marks}", "faint")], [(f"figures: {', '.join(figures)} ", "faint")], width
+        aside = f"figures: {', '.join(figures)} " if self.has_focus else ""
+        return between([(f" {self.study.answers.terms.marks}", "faint")], [(aside, "faint")], width)
+
+    def explain(self) -> list[Topic]:
+        era, marks = self.study.eras[self._era], self.study.answers.terms.marks.replace("  ", ", ")
+        return (
+            [of_neighbour(self.chosen, self.view, era, marks), *super().explain()] if self.chosen else super().explain()
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

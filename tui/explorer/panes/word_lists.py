@@ -7,11 +7,12 @@ from ....engine.answers.ranking import Ranking
 from ....engine.answers.timeline import Turns
 from ....engine.wording import chance, shown
 from ...grids.senses import interval, turn_story, turns_strip
-from ...text import fit
+from ...text import cells, fit
 from ..widgets.bars import VERDICT_ROLES, drift_bar, short
 from ..widgets.lines import Line, length, paragraph
+from .turn_dates import TurnDates
 
-WORD = 17  # cells
+WORD, _DATE = 15, 7  # cells
 _LEGENDS = ("▒ usual  █ beyond", "▒ usual")  # the first that fits
 
 
@@ -31,8 +32,11 @@ class WordList(Protocol):
 
 
 class RankedList:
-    def __init__(self, ranking: Ranking, *, has_control: bool, shows_figures: bool) -> None:
-        self.ranking, self.title = ranking, ranking.title
+    def __init__(
+        self, ranking: Ranking, *, has_control: bool, shows_figures: bool, dates: TurnDates | None = None
+    ) -> None:
+        self.ranking, self._dates = ranking, dates
+        self.title = ranking.titled(with_measure=shows_figures or ranking.options.by != "excess")
         self.set_aside, self._shows_figures = ranking.set_aside, shows_figures
         self._scale, self._has_control = ranking.largest_drift, has_control
         self._is_of_counts = ranking.options.show in ("arrived", "vanished")
@@ -46,10 +50,12 @@ class RankedList:
     def heading(self, width: int) -> list[Line]:
         if self._is_of_counts:
             return [[(f"{'uses then':>10}{'uses now':>10}", "faint")]]
+        if not self._shows_figures:
+            about = f"{'about':<{_DATE}} " if self._dates else ""
+            what = "used like what, in each" if self.ranking.terms.are_groups else "used like what, then → now"
+            return [[(f" verdict  {about}{what}", "faint")]]
         bar = self._bar_width(width)
         legend = next((text for text in _LEGENDS if len(text) <= bar and self._has_control), "")
-        if not self._shows_figures:
-            return [[(f" {fit(legend, bar)} verdict  neighbours{self.ranking.terms.link}neighbours", "faint")]]
         return [[(f"drift {fit(legend, bar)} excess  2nd      q  verdict {'uses':>9}", "faint")]]
 
     def row(self, index: int, width: int) -> Line:
@@ -58,20 +64,15 @@ class RankedList:
             return [("".join(shown(n, ",").rjust(10) for n in (change.count_from, change.count_to)), "")]
         drift = (f" {short(change.drift)} ", "")
         if change.verdict is None:
-            return [drift, (change.reason, "faint")]
-        bar = drift_bar(change, self._bar_width(width), self._scale)
+            return [drift if self._shows_figures else (" ", ""), (change.reason, "faint")]
         verdict = (f"{self.ranking.terms.verdict(change.verdict):<8}", VERDICT_ROLES[change.verdict])
         if not self._shows_figures:
-            return [
-                (" ", ""),
-                *bar,
-                (" ", ""),
-                verdict,
-                *_flagged(self.ranking.story(index), change.flags, width - length(bar) - 10),
-            ]
+            line = [(" ", ""), verdict]
+            line += [(" " + fit(self._dates.label(change.word), _DATE), "accent")] if self._dates else []
+            return line + _flagged(self.ranking.story(index), change.flags, width - length(line))
         return [
             drift,
-            *bar,
+            *drift_bar(change, self._bar_width(width), self._scale),
             (f" {shown(change.excess, '+.2f'):>6} {short(change.second_order)} {chance(change.q):>6}  ", ""),
             verdict,
             ("" if change.count_from is None else f"{change.count_from:>6}→{change.count_to}", "faint"),
@@ -85,8 +86,6 @@ class RankedList:
         return self.ranking.rows()
 
     def _bar_width(self, width: int) -> int:
-        if not self._shows_figures:
-            return max(0, min(20, width // 6))
         return max(0, min(30, width - (49 if width >= 58 else 35)))
 
 
@@ -97,20 +96,22 @@ class OpinionList(RankedList):
         super().__init__(ranking, has_control=False, shows_figures=False)
 
     def heading(self, width: int) -> list[Line]:
-        return [[(f"  both encoder excess  neighbours{self.ranking.terms.link}neighbours", "faint")]]
+        return [[(f"  both encoder excess {'':8} used like what", "faint")]]
 
     def row(self, index: int, width: int) -> Line:
         change = self.ranking[index]
         scores = change.other_scores
         both, theirs = (shown(scores[name], "+.1f") for name in ("combined", "contextual"))
         figures = f"{both:>6}{theirs:>8}{shown(change.excess, '+.2f'):>7} "
-        flags = (*change.flags, "they disagree") if scores["disagrees"] else change.flags
-        return [(figures, ""), *_flagged(self.ranking.story(index), flags, width - len(figures))]
+        line = [(figures, ""), ("disagree" if scores["disagrees"] else " " * 8, "accent")]
+        return line + _flagged(self.ranking.story(index), change.flags, width - length(line))
 
 
 def _flagged(story: str, flags: tuple[str, ...], width: int) -> Line:
-    """The flags keep their room, and the story gives way."""
+    """Flags are named where there is room, and else only marked."""
     note = f" ! {', '.join(flags)}" if flags else ""
+    if flags and cells(story) + len(note) >= width:
+        note = " !"
     return [(" " + fit(story, max(0, width - len(note) - 1)).rstrip(), ""), (note, "warning")]
 
 

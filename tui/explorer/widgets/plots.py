@@ -1,17 +1,18 @@
-"""Curves in braille, drawn by plotext."""
+"""A rate as a filled curve, and a map of a word's path. Both use only characters that every terminal font has."""
 
-import re
 from collections.abc import Mapping, Sequence
-from importlib import import_module
-from itertools import product
-from types import ModuleType
+from itertools import pairwise, product
 from typing import NamedTuple
 
+import numpy as np
+
 from ....engine.answers.trajectory import Point, Trajectory
+from ....engine.dates import year_name
 from ...text import cells, fit
 from .lines import Line
 
-_NUDGES = list(product((0, 1, -1, 2, -2), (0, 2, -2, 6)))  # lines down and cells right, to try for a crowded label
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_NUDGES = list(product((0, 1, -1, 2, -2), (0, 3, -3, 7, -7)))  # lines down and cells right, to try for a crowded label
 
 
 class _Label(NamedTuple):
@@ -24,41 +25,26 @@ class _Label(NamedTuple):
         return self.start + cells(self.text)
 
 
-def load_library() -> ModuleType:
-    """It would slow the start."""
-    return import_module("plotext")
-
-
-def _blank_plot(width: int, height: int) -> ModuleType:
-    """The module is its own figure: only there can the size be freed from what plotext takes for the terminal's."""
-    plot = load_library()
-    plot.clear_figure()
-    plot.limit_size(False, False)
-    plot.plot_size(width, height)
-    plot.theme("clear")
-    plot.frame(False)
-    return plot
-
-
-def _drawn(plot: ModuleType) -> list[str]:
-    return re.sub(r"\x1b\[[\d;]*m", "", plot.build()).replace("\u2800", " ").splitlines()
-
-
 def frequency_plot(rates: Mapping[int, float | None], width: int, height: int) -> list[Line]:
-    times = list(rates)
-    values = [rate or 0 for rate in rates.values()]
-    top = max(values) or 1
-    ticks = sorted({round(times[0] + (times[-1] - times[0]) * third / 3) for third in range(4)})
-    plot = _blank_plot(width, height)
-    plot.plot(times, values, marker="braille")
-    plot.ylim(0, top)
-    plot.yticks([0, top], ["0 ", f"{top:,.0f} "])
-    plot.xticks(ticks, [str(tick) for tick in ticks])
-    return [[(" " + line, "accent" if row < height - 1 else "faint")] for row, line in enumerate(_drawn(plot))]
+    """`rates` are by year or by era's number. The last line is the axis."""
+    times, values = list(rates), [rate or 0 for rate in rates.values()]
+    top, rows = max(values) or 1, max(1, height - 1)
+    highest = f"{top:,.0f}" if top >= 10 else f"{top:.2g}"
+    columns = max(2, width - len(highest) - 2)
+    eighths = np.rint(np.interp(np.linspace(times[0], times[-1], columns), times, values) / top * rows * 8).astype(int)
+    lines: list[Line] = []
+    for row in reversed(range(rows)):
+        scale = highest if row == rows - 1 else "" if row else "0"
+        bars = "".join(_EIGHTHS[level] for level in np.clip(eighths - 8 * row, 0, 8))
+        lines.append([(f" {scale:>{len(highest)}} ", "faint"), (bars, "accent")])
+    axis: list[list[_Label]] = [[]]
+    for time in dict.fromkeys(np.linspace(times[0], times[-1], max(2, columns // 14)).round().astype(int).tolist()):
+        text, column = year_name(time), round((time - times[0]) / (times[-1] - times[0] or 1) * (columns - 1))
+        _set_label(axis, _Label(column - len(text) // 2, text, "faint"), row=0, width=columns)
+    return [*lines, [(" " * (len(highest) + 2), ""), *_overlaid(" " * columns, sorted(axis[0]))]]
 
 
 def path_map(course: Trajectory, eras: Sequence[str], width: int, height: int) -> list[Line]:
-    """The library draws the path. The labels are set here, since it takes every character to be one cell wide."""
     points = course.path + course.around
     if not points:
         return []
@@ -72,22 +58,21 @@ def path_map(course: Trajectory, eras: Sequence[str], width: int, height: int) -
     def level(point: Point) -> int:
         return round((point.y - bottom) / up * (height - 1))
 
-    plot = _blank_plot(width, height)
-    plot.plot([column(point) for point in course.path], [level(point) for point in course.path], marker="braille")
-    plot.xlim(0, width - 1)
-    plot.ylim(0, height - 1)
-    plot.xticks([])
-    plot.yticks([])
-    background = [line.ljust(width) for line in _drawn(plot)]
+    background = [[" "] * width for _ in range(height)]
+    for here, there in pairwise(course.path):
+        ends = np.array([(level(point), column(point)) for point in (here, there)])
+        steps = max(np.ptp(ends[:, 0]), np.ptp(ends[:, 1]) // 2) + 1
+        for y, x in np.linspace(ends[0], ends[1], steps).round().astype(int).tolist():
+            background[height - 1 - y][x] = "."
     labels: list[list[_Label]] = [[] for _ in background]
     for point in points:
         if point in course.path:
-            text, role = str(eras.index(point.label) + 1), "title"
+            text, role = f"[{point.label if len(eras) <= 6 else eras.index(point.label) + 1}]", "title"
         else:
             text, role = fit(point.label, 14).rstrip(), ""
         centred = _Label(column(point) - cells(text) // 2, text, role)
         _set_label(labels, centred, row=height - 1 - level(point), width=width)
-    return [_overlaid(line, sorted(own)) for line, own in zip(background, labels, strict=True)]
+    return [_overlaid("".join(line), sorted(own)) for line, own in zip(background, labels, strict=True)]
 
 
 def _set_label(rows: list[list[_Label]], wanted: _Label, *, row: int, width: int) -> None:

@@ -10,7 +10,7 @@ from .line_view import LineView
 from .lines import Line, length
 
 _ESSENTIAL = ("help", "quit")  # actions whose keys show however narrow the window is
-_ESSENTIAL_WIDTH = len(" ? Help  q Quit ")
+_ESSENTIAL_WIDTH = len(" ? Explain  q Quit ")
 
 
 class StatusLine(LineView):

@@ -1,0 +1,165 @@
+"""What the figures and marks under the cursor mean, told with their own numbers."""
+
+from typing import NamedTuple
+
+from ...engine.answers.change import Change
+from ...engine.answers.dating import When
+from ...engine.answers.frequency import Frequency
+from ...engine.answers.senses import Sense
+from ...engine.answers.signtest import ShiftResult
+from ...engine.answers.word import Neighbour, WordView
+from ...engine.wording import chance, plural
+
+
+class Topic(NamedTuple):
+    heading: str
+    text: str
+
+
+QUERIES = Topic(
+    "Search",
+    "Type a word, a phrase such as human rights, alternatives such as liberty|freedom, or a beginning such as minist*. "
+    "The figures are its uses in each era. Case and accents do not matter.",
+)
+PASSAGES = Topic(
+    "Passages",
+    "Each row is one use, with its year and the number of its sense. # marks a use that is tagged, * one that you "
+    "chose for the report, and ×3 one that stands for three repeats. The use under the cursor is given in full.",
+)
+TAGGING = Topic(
+    "Tagging",
+    "Press a sense's number to give it to this passage. A few tags a sense teach the machine to sort the others. "
+    "For shares that you can publish, press x and tag the random sample, which hides dates and the machine's guess.",
+)
+OPINIONS = Topic(
+    "The second opinion",
+    "Encoder is how much the word's uses differ to a pretrained model: 0 is the average of these words, and +2 is far "
+    "above it. Both adds the study's own excess on the same scale. Where they disagree, read the passages first.",
+)
+PATH = Topic(
+    "The path",
+    "Words that are used alike stand close together. In brackets is the word itself in each era; the others are its "
+    "neighbours. The map flattens a hundred dimensions into two, so only nearness means anything, and only roughly.",
+)
+
+_TRENDS = {
+    "arrived": "It arrived: it has next to no sure uses before {year}.",
+    "rose": "It rose: its share grew clearly about {year}.",
+    "steady": "It is steady: no clear change in its share was found, which with few uses proves little.",
+    "fell": "It fell: its share shrank clearly about {year}.",
+    "faded": "It faded: it has next to no sure uses from {year} on.",
+}
+
+
+def of_word(view: WordView, story: str) -> list[Topic]:
+    """`story` is its neighbours, then and now."""
+    change = view.change
+    topics = [Topic(f"{view.word}, {change.start} and {change.end}", view.meaning)]
+    if story:
+        text = f"Its neighbours are the words that are used most like it. Those that it lost and gained: {story}."
+        topics.append(Topic("From what to what", text))
+    topics += of_change(change, view.runs)
+    if view.warnings:
+        warnings = " ".join(view.warnings)
+        topics.append(Topic("! Reasons for doubt", f"{warnings} The change may come from that, and not from meaning."))
+    return topics
+
+
+def of_change(change: Change, runs: int) -> list[Topic]:
+    if change.drift is None:
+        return []
+    text = "How far its company changed: 0 is the same company, and about 1 is wholly different company."
+    if change.drift_spread is not None:
+        text += f" It was measured in {runs} trainings, which differ by ±{change.drift_spread:.2f}."
+    topics = [Topic(f"Drift {change.drift:.2f}", text)]
+    if change.band is not None:
+        text = "Every word drifts a little."
+        if change.noise_floor is not None:
+            text += f" One this frequent drifts {change.noise_floor:.2f} even if the texts are dealt to eras at random."
+        if change.general_drift is not None:
+            text += f" Between these real eras a typical one drifts {change.general_drift:.2f}."
+        side = "beyond that (█)" if change.drift > change.band else "within that (▒)"
+        topics.append(
+            Topic(f"Usual up to {change.band:.2f}", f"{text} Few pass {change.band:.2f}. This one is {side}.")
+        )
+    if change.excess is not None:
+        text = (
+            f"Its drift less what chance gives: {change.drift:.2f} − {change.noise_floor:.2f}. The ranking goes by it."
+        )
+        topics.append(Topic(f"Excess {change.excess:+.2f}", text))
+    if change.q is not None:
+        text = (
+            "Do its contexts differ between the eras more than between one author or document and another? Among "
+            f"words with evidence this strong, {_in_words(change.q)} would be a false alarm. Up to 1 in 20 is accepted."
+        )
+        topics.append(Topic(f"q {chance(change.q)}", text))
+    if change.second_order is not None:
+        text = "A second measure, from how its nearness to its own neighbours changed. 0 is not at all."
+        topics.append(Topic(f"Second-order change {change.second_order:.2f}", text))
+    return topics
+
+
+def of_neighbour(neighbour: Neighbour, view: WordView, era: str, marks: str) -> Topic:
+    text = f"In {era}, {neighbour.word} is among the words that are used most like {view.word}."
+    text += f" Their similarity is {neighbour.similarity:.2f}, where 1 is the same use and 0 is unrelated."
+    if view.runs > 1:
+        text += f" {neighbour.runs} of {view.runs} trainings have it among the nearest; doubt one that few have."
+    return Topic(f"The neighbour {neighbour.word}", f"{text} Marks compare each era's list with the next: {marks}.")
+
+
+def of_turn(when: When | None, p: float | None = None) -> Topic:
+    """With no `when`, there is no clear turn."""
+    if not when:
+        return Topic("No clear turn", "Its mix of senses changes no more than it would if the authors were shuffled.")
+    text = f"Its mix of senses differs most before and after that time. The texts allow a turn {when}."
+    if p is not None:
+        text += f" With the authors shuffled in time, {_in_words(p)} would split as sharply (p {chance(p)})."
+    return Topic(f"The turn, about {when.best}", text)
+
+
+def of_sense(sense: Sense) -> list[Topic]:
+    text = (
+        f"{plural(sense.uses, 'use')} in like surroundings, marked by {', '.join(sense.marks) or 'no telling words'}."
+    )
+    if not sense.name:
+        text += " The machine proposed it, and it may be a topic or a construction. Read it, and name it with N."
+    shares = (
+        f"{share:.0%} in {era} (likely {100 * low:.0f} to {100 * high:.0f})"
+        for era, share in sense.shares.items()
+        for low, high in [sense.intervals[era]]
+        if share is not None and low is not None and high is not None
+    )
+    trend = _TRENDS[sense.trend].format(year=sense.when and sense.when.best)
+    strip = "The strip draws that share over time, from · for next to none to █ for all."
+    return [
+        Topic(f"Sense {sense.id}: {sense.label}", text),
+        Topic("Its share", f"Of the word's uses it holds {', '.join(shares)}. {strip} {trend}"),
+    ]
+
+
+def of_frequency(found: Frequency) -> Topic:
+    form = found.forms[0]
+    rates = ", ".join(f"{rate:,.1f} in {era}" for era, rate in form.per_million.items() if rate is not None)
+    text = f"Uses of {form.text} in every million words: {rates}. Eras differ in size, so counts mislead."
+    return Topic(
+        "Frequency", f"{text} The curve is smoothed over the years around each point, so one speech is no peak."
+    )
+
+
+def of_shift(shift: ShiftResult, runs: int) -> Topic:
+    old, new = (", ".join(own.word for own in shift.anchors if own.sense == side) for side in ("old", "new"))
+    text = f"The prediction is that from {shift.start} to {shift.end} it moves away from {old}, and towards {new}."
+    if shift.delta is None:
+        return Topic(f"The shift of {shift.word}", f"{text} It cannot be tested: {shift.reason}.")
+    text += f" Δ is how far it did, here {shift.delta:+.2f}; anything above 0 is a hit."
+    if runs > 1:
+        text += f" {shift.runs_agree} of {runs} trainings agree on the direction."
+    if shift.turns_on:
+        text += f" ! It would come out the other way without {' or '.join(shift.turns_on)}."
+    if shift.role:
+        text += f" It is marked {shift.role}, so it is shown for comparison and left out of the count."
+    return Topic(f"The shift of {shift.word}", f"{text} The test's p is the chance of as many hits from tossing coins.")
+
+
+def _in_words(share: float) -> str:
+    return "fewer than 1 in 10,000" if share < 1e-4 else f"about 1 in {float(f'{1 / share:.2g}'):,.0f}"

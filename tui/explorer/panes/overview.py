@@ -1,0 +1,56 @@
+"""What happened to the word under the rankings' cursor, in words, where the window has no room for its other panes."""
+
+from ....engine.answers.senses import Sense, Senses
+from ...grids.words import company
+from ...text import cells, fit
+from ..widgets.bars import VERDICT_ROLES
+from ..widgets.lines import Line, paragraph
+from ..widgets.quotes import lined_up
+from ..widgets.sense_rows import sense_heading, sense_row
+from .pane import Pane
+from .spec import PaneSpec, Slot
+
+
+class OverviewPane(Pane, can_focus=False):
+    SPEC = PaneSpec(name="overview", title="Overview", part_of="rankings", slot=Slot.WORD)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.has_one_word:
+            return [self.rule(self.place.word or "No word", "", width)]
+        view, note = self.view, self.notes.get(self.place.word)
+        lines = [self.rule(view.word, "u senses · p passages · ⏎ neighbours", width)]
+        lines += paragraph(view.meaning, width, VERDICT_ROLES.get(view.change.verdict or "", "faint"))[:2]
+        remarks = [[(f" ✎ {note}", "accent")]] if note else []
+        remarks += [[(f" ! {warning}", "warning")] for warning in view.warnings[:1]]
+        room = height - len(lines) - len(remarks)
+        found = self.senses_soon() if self.study.answers.has_senses else "none"
+        if isinstance(found, Senses):
+            lines += self._senses(found, width, room)
+        else:
+            lines += self._neighbours(width, room) if found else paragraph("Reading its senses…", width, "faint")
+        return lines + remarks
+
+    def _senses(self, found: Senses, width: int, room: int) -> list[Line]:
+        """Those that changed come first, and each that there is room for gets an example."""
+        lines = [*paragraph(found.summary, width, "strong")[:2], sense_heading(found, self.study.eras, width)]
+        room = max(0, room - len(lines))
+        weightiest = sorted(found.senses, key=lambda sense: (sense.trend == "steady", -sense.uses))
+        shown = sorted(weightiest[: max(min(2, room), room // 2)], key=lambda sense: sense.id)
+        for sense in shown:
+            lines.append(sense_row(sense, width))
+            lines += [self._example(sense, width)] if room >= 2 * len(shown) else []
+        if (rest := len(found.senses) - len(shown)) and room > 2 * len(shown):
+            lines.append([(f"    and {rest} more", "faint")])
+        return lines
+
+    def _example(self, sense: Sense, width: int) -> Line:
+        passage = sense.typical[0]
+        return lined_up(passage, f"    {passage.year or '':>4} ", width, cells(passage.keyword))
+
+    def _neighbours(self, width: int, room: int) -> list[Line]:
+        eras = self.view.eras
+        if len(eras) >= room:
+            eras = [era for era in eras if era.name in (self.place.start, self.place.end)]
+        names = min(16, max(cells(era.name) for era in eras))
+        rows = [[(f" {fit(era.name, names)} ", "strong"), (company(era, 10), "")] for era in eras]
+        return [[(" The words that are used most like it", "faint")], *rows]

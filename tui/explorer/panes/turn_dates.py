@@ -1,0 +1,53 @@
+"""About when each listed word turned, found in the background for the rows that are on screen."""
+
+from contextlib import suppress
+
+from ....engine.answers.dating import When
+from ....engine.progress import Tick
+from ....engine.study.answers import Answers
+from ....errors import SemdriftError
+from ..later import Later
+from ..widgets.line_view import LineView
+
+
+class TurnDates:
+    def __init__(self, view: LineView, answers: Answers) -> None:
+        self._answers, self._later = answers, Later[None](view)
+        self._eras = ("", "")
+        self._known: dict[tuple[str, ...], When | None] = {}
+        self._wanted: list[str] = []
+        self._forgettings = 0
+
+    @property
+    def are_available(self) -> bool:
+        return self._answers.has_senses and not self._answers.terms.are_groups
+
+    def begin_frame(self, start: str, end: str) -> None:
+        self._eras, self._wanted = (start, end), []
+
+    def label(self, word: str) -> str:
+        if (word, *self._eras) not in self._known:
+            self._wanted.append(word)
+            return "…"
+        return when.best if (when := self._known[word, *self._eras]) else "–"
+
+    def end_frame(self) -> None:
+        words, eras = tuple(self._wanted), self._eras
+
+        def find(tick: Tick) -> None:
+            for word in words:
+                tick()
+                self._known[word, *eras] = self._turn(word, *eras)
+
+        if words:
+            self._later.soon((words, eras, self._forgettings), find, is_quick=False)
+
+    def forget(self, word: str) -> None:
+        """After its senses may have been merged or tagged."""
+        self._known.pop((word, *self._eras), None)
+        self._forgettings += 1
+
+    def _turn(self, word: str, start: str, end: str) -> When | None:
+        with suppress(SemdriftError):  # its Senses pane will say what is wrong
+            return self._answers.turn_between(word, start, end)
+        return None

@@ -1,0 +1,38 @@
+"""A sense on one line, with its share over time."""
+
+from collections.abc import Sequence
+
+from ....engine.answers.senses import Sense, Senses
+from ....engine.dates import year_name
+from ...grids.senses import sense_strip
+from ...text import fit
+from .lines import Line
+
+_TREND_ROLES = {"arrived": "good", "rose": "good", "fell": "bad", "faded": "bad", "steady": "faint"}
+_FIGURES = 21  # cells, for a sense's uses and trend
+
+
+def sense_heading(found: Senses, eras: Sequence[str], width: int) -> Line:
+    (label, strip), years = _widths(width), found.senses[0].over_years
+    first, last = (year_name(years[0].year), year_name(years[-1].year)) if years else (eras[0], eras[-1])
+    span = f"{fit(first, strip // 2)}{fit(last, strip - strip // 2, right=True)}"
+    what = "sense (✓ named; else proposed)" if any(sense.name for sense in found.senses) else "proposed sense"
+    return [(f"    {fit(what, label)} {span}{'uses':>7} trend", "faint")]
+
+
+def sense_row(sense: Sense, width: int, *, is_chosen: bool = False) -> Line:
+    label, strip = _widths(width)
+    course = f"{sense.trend} {sense.when.best}" if sense.when and sense.year is not None else sense.trend
+    return [
+        (f"{'▸' if is_chosen else ' '}{sense.id:<2} ", "accent"),
+        (fit(f"✓ {sense.name}" if sense.name else sense.label, label) + " ", "strong" if sense.name else ""),
+        (sense_strip(sense, strip), "accent"),
+        (f"{sense.uses:>7,} ", ""),
+        (course, _TREND_ROLES[sense.trend]),
+    ]
+
+
+def _widths(width: int) -> tuple[int, int]:
+    """Of a sense's label, and of its strip."""
+    strip = max(8, min(60, (width - _FIGURES) * 2 // 5))
+    return max(8, min(50, width - _FIGURES - strip - 5)), strip
