@@ -12,11 +12,12 @@ from ..plan.source import Reading, parse_condition, passes
 from .documents import About, Origins, attributes_of
 
 _TEXT = "text full_text fulltext speech_text transcript content contents body speech talk article sentence utterance"
-_TEXT += " tweet message document texte texto selftext"
+_TEXT += " tweet message document texte texto testo tekst текст selftext"
 _DATE = "year date pub_year publication_year publication_date pub_date published datetime timestamp created_at"
-_DATE += " created_utc created jahr datum annee année año anno decade"
+_DATE += " created_utc created jahr datum annee année año ano anno jaar rok år год fecha decade"
 _ERA = "era period epoch"
 _AUTHOR = "author speaker author_name speaker_name writer creator president orator user username screen_name who work"
+_AUTHOR += " autor auteur autore verfasser автор"
 
 _ANOTHERS_DATE = re.compile(r"birth|born|death|died|digit|modif|updat|access|retriev|scrap|download|upload|release")
 _NO_LABEL = re.compile(r"\\N|(?i:null|nan|<na>|__hive_default_partition__)")

@@ -97,7 +97,7 @@ def provenance(documents: Sequence[Spooled], skipped: Sequence[Skipped], found: 
     abouts = [own.about for own in documents]
     notes = [f"Read {plural(len(abouts), 'document')}, and skipped {len(skipped):,}."]
     dates = [(own.origins.date, own.source, year_name(own.year)) for own in abouts if own.year is not None]
-    notes.append(_told("Dates", dates, len(abouts)) or "No dates were found.")
+    notes.append(_told("Dates", dates, len(abouts)) or "No dates were found; --date-column or --pattern can say where.")
     notes.append(
         _told("Era labels", [(own.origins.label, own.source, own.label) for own in abouts if own.label], len(abouts))
     )

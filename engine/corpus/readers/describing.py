@@ -15,6 +15,7 @@ from .path_years import PathYears, genre_in_name
 NOT_IN_TABLE, NO_MATCH = "not in the metadata table", "does not match the pattern"
 
 _FILE_COLUMNS = ["file", "filename", "file_name", "path", "filepath", "fileid", "doc_id", "document", "id", "name"]
+_FILE_COLUMNS += ["datei", "fichier", "archivo", "arquivo", "ficheiro", "файл"]
 _FIELDS = {"year": r"[+-]?\d{1,4}", "date": "[^/]+?", "author": "[^/]+?", "era": "[^/]+?"}
 _CONTRADICTED = 0.1  # of the files
 
@@ -25,7 +26,7 @@ class Metadata:
     def __init__(self, table: SourceFile, columns: Columns, encoding: str) -> None:
         self.name = table.name
         self._rows: dict[str, About] = {}
-        for number, row in read_rows(table, _FILE_COLUMNS, "add a column of file names", encoding):
+        for number, row in read_rows(table, _FILE_COLUMNS, "give the column of file names that heading", encoding):
             name = row.get(first_present(_FILE_COLUMNS, row) or "", "").replace("\\", "/").removeprefix("./")
             about = columns.about(
                 row, f"{table.name} row {number}", f"the column '{{}}' of {table.name}", _FILE_COLUMNS

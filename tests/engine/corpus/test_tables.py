@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora import read, words_by_era, write_table
+from corpora import documents, read, words_by_era, write_table
 from semdrift_tui import SemdriftError
 from semdrift_tui.engine.dates import year_of
 
@@ -199,3 +199,13 @@ def test_a_missing_author_is_no_author_and_a_missing_date_is_not_the_files(home)
     assert [(era.documents, era.units) for era in found.eras] == [(3, 3), (2, 1)] and found.skipped[
         0
     ].reason == "no date"
+
+
+@pytest.mark.parametrize("header", ["Texto,Ano,Autor", "Texte,Année,Auteur", "Текст,Год,Автор"])
+def test_headings_in_another_language_give_the_same_dates_and_witnesses(home, header):
+    english = write_table(
+        home / "a.csv", [{key: row[key] for key in ("text", "year", "author")} for row in documents()]
+    )
+    (home / "b.csv").write_text(header + "\n" + english.read_text("utf-8").partition("\n")[2], "utf-8")
+    ours, theirs = ([(era.name, era.units) for era in read(name).eras] for name in ("a.csv", "b.csv"))
+    assert ours == theirs and sum(units for _, units in ours) < len(list(documents()))

@@ -100,9 +100,8 @@ class RankingsPane(Pane, Listing):
         answers, place, asked = self.study.answers, self.place, self._asked
         if self._list is None and asked.show not in _TURN_LISTS:
             ranking = answers.ranking(place.start, place.end, **asked.options())
-            dates = self._dates if self._dates.are_available else None
             self._list = RankedList(
-                ranking, has_control=answers.has_control, shows_figures=asked.shows_figures, dates=dates
+                ranking, has_control=answers.has_control, shows_figures=asked.shows_figures, dates=self._dates
             )
         elif self._list is None and (answers.has_timeline or not answers.has_text):  # with no text, it says why not
             unranked_in = (place.start, place.end) if asked.show == "unranked" else None

@@ -17,13 +17,11 @@ class TurnDates:
         self._known: dict[tuple[str, ...], When | None] = {}
         self._wanted: list[str] = []
         self._forgettings = 0
-
-    @property
-    def are_available(self) -> bool:
-        return self._answers.has_senses and not self._answers.terms.are_groups
+        self.are_available = False  # an older study gets its senses while it is open
 
     def begin_frame(self, start: str, end: str) -> None:
         self._eras, self._wanted = (start, end), []
+        self.are_available = self._answers.has_senses and not self._answers.terms.are_groups
 
     def label(self, word: str) -> str:
         if (word, *self._eras) not in self._known:

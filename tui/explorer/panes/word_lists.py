@@ -51,7 +51,7 @@ class RankedList:
         if self._is_of_counts:
             return [[(f"{'uses then':>10}{'uses now':>10}", "faint")]]
         if not self._shows_figures:
-            about = f"{'about':<{_DATE}} " if self._dates else ""
+            about = f"{'about':<{_DATE}} " if self._dates and self._dates.are_available else ""
             what = "used like what, in each" if self.ranking.terms.are_groups else "used like what, then → now"
             return [[(f" verdict  {about}{what}", "faint")]]
         bar = self._bar_width(width)
@@ -68,7 +68,8 @@ class RankedList:
         verdict = (f"{self.ranking.terms.verdict(change.verdict):<8}", VERDICT_ROLES[change.verdict])
         if not self._shows_figures:
             line = [(" ", ""), verdict]
-            line += [(" " + fit(self._dates.label(change.word), _DATE), "accent")] if self._dates else []
+            if self._dates and self._dates.are_available:
+                line.append((" " + fit(self._dates.label(change.word), _DATE), "accent"))
             return line + _flagged(self.ranking.story(index), change.flags, width - length(line))
         return [
             drift,
