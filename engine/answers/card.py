@@ -19,14 +19,13 @@ from .change import FEW_UNITS
 
 _PUBLISHED = (
     "The report holds the study's name, credit, eras and settings, the shifts and the watch list, word counts, "
-    "neighbour lists, two-word phrases and scores, each sense's name and marking words, "
-    "and the name of an author or document that dominates a word. It "
-    "holds no vectors, and no sentence of the corpus unless passages were asked for.",
-    "A .semdrift file holds all that but the senses for every word that has a vector, "
-    "and also the vectors, the words' counts by "
-    "year, the names and sizes of all authors or documents, and the corpus options, filters included. It holds no "
-    "word without a vector and no phrase used only once. With --with-text it holds the whole text, masked words "
-    "included, each document's details, and every setting in full.",
+    "neighbour lists, two-word phrases and scores, each sense's name and marking words, and the name of an author or "
+    "document that dominates a word. It holds no vectors, and no sentence of the corpus unless passages were asked "
+    "for.",
+    "A .semdrift file holds all that but the senses for every word that has a vector, and also the vectors, the words' "
+    "counts by year, the names and sizes of all authors or documents, and the corpus options, filters included. It "
+    "holds no word without a vector and no phrase used only once. With --with-text it holds the whole text, masked "
+    "words included, each document's details, and every setting in full.",
     "Otherwise neither holds what was masked, the lists of names and patterns to mask or drop, or a path outside the "
     "corpus's folder. Merged and respelled forms are settings, and are published, as filters are. Only a report on "
     "chosen words or the watch list holds your notes on them, their tags' counts and the passages that you chose.",
@@ -43,7 +42,7 @@ def model_card(shelf: Shelf, manifest: Manifest) -> dict[str, list[str]]:
         "Senses": _senses(shelf),
         "Encoders": _encoders(shelf),
         "What is published": list(_PUBLISHED),
-        "What can mislead": _caveats(shelf),
+        "What can mislead": _caveats(shelf, manifest),
     }
     return {heading: [text for text in paragraphs if text] for heading, paragraphs in sections.items() if paragraphs}
 
@@ -194,13 +193,16 @@ def _encoders(shelf: Shelf) -> list[str]:
     ]
 
 
-def _caveats(shelf: Shelf) -> list[str]:
+def _caveats(shelf: Shelf, manifest: Manifest) -> list[str]:
     few = ", ".join(era.name for era in shelf.eras if era.units and era.units < FEW_UNITS)
+    masks_names = shelf.recipe.guess_names or "mask_names" in _private(manifest)
     return [
-        "Small drift is alignment noise.",
+        "Every word drifts a little, since training involves chance and two eras never align exactly.",
         "A word in a fixed phrase looks stable whatever it means.",
         "A change of transcription, OCR, genre or author shifts neighbours too.",
-        "With names masked, a word that changed in whom it is used about shows that only indirectly.",
+        "With names masked, a word that changed in whom it is used about shows that only indirectly."
+        if masks_names
+        else "",
         f"Few authors or works make up {few}: a difference may belong to them and not to their period." if few else "",
         "There are fewer landmarks than dimensions, so the alignment is loose; trust second-order change more."
         if shelf.get(Space).landmarks < shelf.recipe.dimensions

@@ -51,16 +51,14 @@ def is_query(typed: str) -> bool:
 def lookup(shelf: Shelf, word: str) -> int | None:
     """As it is spelled in the study; else as the recipe would spell it, by its lemma, or as it was once folded."""
     vocabulary = shelf.get(Vocabulary)
-    if (found := vocabulary.id_of(word)) is not None or (
-        found := vocabulary.id_of(own := shelf.speller(word))
-    ) is not None:
+    if (found := vocabulary.id_of(word)) is not None:
         return found
-    if (
-        (found := vocabulary.lemma_of(own)) is not None
-        or shelf.recipe.case != "lower"
-        or shelf.recipe.tokens == "given"
-    ):
-        return found
+    own = shelf.speller(word)
+    for find in (vocabulary.id_of, vocabulary.lemma_of):
+        if (found := find(own)) is not None:
+            return found
+    if shelf.recipe.case != "lower" or shelf.recipe.tokens == "given":
+        return None
     alike = vocabulary.keys.find(f"\n{search_key(own)}\n") if own and "\n" not in own else []
     return next((number for number in alike if vocabulary.words[number].casefold() == own.casefold()), None)
 

@@ -18,7 +18,7 @@ from ..stages.use_model import UseModel
 from ..stages.uses import Spot, clock_of, uses_of
 from ..stages.vocabulary import Vocabulary
 from ..wording import chance, plural
-from .choices import UNCLEAR
+from .choices import UNCLEAR, is_same_name
 from .curves import Point, points, years_to_draw
 from .dating import When, when
 from .objections import Held, LeftOut
@@ -83,8 +83,9 @@ class Senses:
 
     def find(self, typed: int | str) -> Sense:
         """By its number or its name."""
+        text = str(typed).strip()
         for sense in self.senses:
-            if str(typed).strip().casefold() in (str(sense.id), (sense.name or "\0").casefold()):
+            if text == str(sense.id) or (sense.name and is_same_name(text, sense.name)):
                 return sense
         choices = [sense.name or str(sense.id) for sense in self.senses]
         raise SemdriftError(f"'{self.word}' has no sense '{typed}'; {suggestion(str(typed), choices)}")

@@ -20,7 +20,7 @@ _WORDS_ON_MAP = 12
 
 
 @dataclass(frozen=True)
-class Point:
+class MapPoint:
     label: str
     x: float
     y: float
@@ -34,8 +34,8 @@ class Trajectory:
     from_first: dict[str, float | None]  # drift from the first era in which it has a vector
     steps: list[Change]
     largest_step: Change | None
-    path: list[Point]  # labelled by era
-    around: list[Point]  # neighbours, each where it stood in the era in which it was nearest
+    path: list[MapPoint]  # labelled by era
+    around: list[MapPoint]  # neighbours, each where it stood in the era in which it was nearest
 
     def rows(self) -> list[Row]:
         steps = {step.end: step.drift for step in self.steps}
@@ -69,7 +69,7 @@ def trajectory(shelf: Shelf, word: int, view: WordView) -> Trajectory:
     )
 
 
-def _map(shelf: Shelf, word: int, present: list[int]) -> tuple[list[Point], list[Point]]:
+def _map(shelf: Shelf, word: int, present: list[int]) -> tuple[list[MapPoint], list[MapPoint]]:
     """The first two principal components of the word's own vectors and its nearest neighbours'."""
     space, chosen = shelf.get(Space), {}
     lists = {era: neighbours_of(shelf, word, era).words for era in present}
@@ -85,7 +85,7 @@ def _map(shelf: Shelf, word: int, present: list[int]) -> tuple[list[Point], list
     u, lengths, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
     places = u[:, :2] * lengths[:2] * np.where(u[len(present) - 1, :2] >= u[0, :2], 1, -1)  # time runs up and right
     labels = [*(shelf.names[era] for era in present), *(shelf.get(Vocabulary).words[item] for item in chosen)]
-    points = [Point(label, *place) for label, place in zip(labels, places.tolist(), strict=True)]
+    points = [MapPoint(label, *place) for label, place in zip(labels, places.tolist(), strict=True)]
     return points[: len(present)], points[len(present) :]
 
 

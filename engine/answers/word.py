@@ -29,7 +29,7 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
-class Phrase:
+class CommonPhrase:
     text: str
     count: int
 
@@ -41,7 +41,7 @@ class WordInEra:
     per_million: float | None
     lack: str  # why it has no vector here
     neighbours: list[Neighbour]
-    phrases: list[Phrase]
+    phrases: list[CommonPhrase]
 
 
 @dataclass(frozen=True)
@@ -63,20 +63,20 @@ class WordView:
         return [{"era": era.name, **vars(neighbour)} for era in self.eras for neighbour in era.neighbours]
 
 
-def word_view(shelf: Shelf, word: int, start: int, end: int) -> WordView:
+def word_view(shelf: Shelf, word: int, start: int, end: int, *, with_neighbours: bool = True) -> WordView:
     text, rows = shelf.get(Vocabulary).words[word], shelf.get(Space).rows[word]
     present = np.flatnonzero(rows >= 0).tolist()
-    lists = {era: neighbours_of(shelf, word, era) for era in present}
+    lists = {era: neighbours_of(shelf, word, era) for era in present if with_neighbours}
     eras = []
     for era, count in enumerate(shelf.get(Vocabulary).counts[word].tolist()):
-        tokens, has_vector = shelf.eras[era].tokens, era in lists
+        tokens = shelf.eras[era].tokens
         eras.append(
             WordInEra(
                 shelf.names[era],
                 count if tokens else None,
                 figure(1e6 * count / tokens) if tokens else None,
                 lack_in(shelf, word, era),
-                _neighbours(shelf, word, lists, era) if has_vector else [],
+                _neighbours(shelf, word, lists, era) if era in lists else [],
                 phrases_of(shelf, word, era),
             )
         )
@@ -119,13 +119,13 @@ def _neighbours(shelf: Shelf, word: int, lists: dict[int, Nearest], era: int) ->
     ]
 
 
-def phrases_of(shelf: Shelf, word: int, era: int) -> list[Phrase]:
+def phrases_of(shelf: Shelf, word: int, era: int) -> list[CommonPhrase]:
     if not shelf.has_counts or (row := shelf.get(Space).rows[word][era]) < 0:
         return []
     vocabulary, phrases = shelf.get(Vocabulary), []
     for partner in shelf.get(Usage, era).partners(row):
         own, other = vocabulary.words[word], vocabulary.words[int(vocabulary.era_ids(era)[partner.word])]
-        phrases.append(Phrase(f"{own} {other}" if partner.follows else f"{other} {own}", partner.times))
+        phrases.append(CommonPhrase(f"{own} {other}" if partner.follows else f"{other} {own}", partner.times))
     return list(dict.fromkeys(phrases))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...errors import UsageError, suggestion
 from ..dates import dated
-from ..files.rows import column_key, first_present, plain_label
+from ..files.rows import column_key, first_present, only_one_like, plain_label
 from ..plan.source import Reading, parse_condition, passes
 from .documents import About, Origins, attributes_of
 
@@ -40,6 +40,7 @@ class Columns:
     def __init__(self, reading: Reading) -> None:
         self.text = _names(reading.text_column, _TEXT)
         self._dates = _names(reading.date_column, _DATE)
+        self._has_chosen_date = bool(reading.date_column)
         self._units = _names(reading.author_column, _AUTHOR)
         self._labels = _names(reading.era_column, "" if reading.date_column else _ERA)
         conditions = list(map(parse_condition, reading.where))
@@ -56,7 +57,7 @@ class Columns:
         if columns not in self._roles:
             self._seen.update(columns)
             own = [name for name in columns if name in self._dates or not _ANOTHERS_DATE.search(name)]
-            date = first_present(self._dates, own) or (len(self._dates) > 1 and first_present(["date", "", ""], own))
+            date = first_present(self._dates, own) or (None if self._has_chosen_date else only_one_like("date", own))
             unit = first_present(
                 self._units, [name for name in columns if name in self._units or name.endswith("_author")]
             )

@@ -41,9 +41,12 @@ def first_present(names: Sequence[str], columns: Collection[str]) -> str | None:
     """Else the only column that holds the first of the usual names, as `texts` or `raw_text`."""
     if found := next((name for name in names if name in columns), None):
         return found
-    if len(names) < 3:  # the user chose it
-        return None
-    near = [own for own in columns if re.fullmatch(rf"(\w+_)?{names[0]}s?(_(?!id|type|len|count|n_|url)\w+)?", own)]
+    are_usual = len(names) > 1  # else the user chose it
+    return only_one_like(names[0], columns) if are_usual else None
+
+
+def only_one_like(name: str, columns: Collection[str]) -> str | None:
+    near = [own for own in columns if re.fullmatch(rf"(\w+_)?{name}s?(_(?!id|type|len|count|n_|url)\w+)?", own)]
     return near[0] if len(near) == 1 else None
 
 

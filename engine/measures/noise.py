@@ -39,7 +39,8 @@ def general_drift(counts: np.ndarray, drift: np.ndarray) -> tuple[np.ndarray, np
     powers, observed = _powers_within(counts)(counts), _log(drift)
     kept, fitted, deviation = np.ones(len(counts), bool), observed, 0.0
     for _ in range(4):
-        fitted = powers @ np.linalg.lstsq(powers[kept], observed[kept])[0]
+        among_kept = powers.T * kept  # least squares by its three normal equations, which is quick for many words
+        fitted = powers @ np.linalg.lstsq(among_kept @ powers, among_kept @ observed)[0]
         residuals = observed - fitted
         deviation = 1.4826 * _quantile(np.abs(residuals - _quantile(residuals, 0.5)), 0.5)
         kept = residuals <= 2 * deviation
@@ -53,7 +54,9 @@ def _powers_within(fitted_counts: np.ndarray) -> Callable[[np.ndarray], np.ndarr
 
 def _quantile(values: np.ndarray, share: float) -> float:
     """numpy's own loads its masked arrays, which would slow every command by a twentieth."""
-    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
+    below, part = divmod(share * (len(values) - 1), 1)
+    nearest = np.sort(values)[int(below) :][:2]
+    return float(nearest[0] + part * (nearest[-1] - nearest[0]))
 
 
 def _log(drift: np.ndarray) -> np.ndarray:

@@ -17,12 +17,9 @@ from ..stages.timeline import Timeline
 from ..stages.tokens import TokenWriter
 from ..stages.uses import Hits, Uses, clock_of, positions_of, uses_at
 from ..stages.vocabulary import Vocabulary
+from .planting import FEWEST_USES, SPARED, TARGETS
 
 SHARES = (0.25, 0.5, 0.9)
-TARGETS = 60  # or as many as a small vocabulary bears
-FEWEST_USES = 50  # before the planted year, and from it on
-
-_SPARED = 0.02  # the commonest words are left alone: every other word's contexts are made of them
 
 
 class Arrival(NamedTuple):
@@ -49,7 +46,7 @@ def choose_arrivals(shelf: Shelf, random: np.random.Generator) -> list[Arrival]:
     """From a year in the middle half of the text on, a word gives up a share of its uses for as many of another's."""
     vocabulary, clock = shelf.get(Vocabulary), clock_of(shelf)
     frequent = np.flatnonzero(vocabulary.lexical & (vocabulary.counts.totals >= 2 * FEWEST_USES))
-    free = random.permutation(frequent[int(_SPARED * len(frequent)) :]).tolist()
+    free = random.permutation(frequent[int(SPARED * len(frequent)) :]).tolist()
     middle = np.maximum(np.sort(clock.moments)[len(clock.moments) // 4 : 3 * len(clock.moments) // 4], 1)
 
     def take(moment: int, before: int, after: int) -> tuple[int, Uses] | None:

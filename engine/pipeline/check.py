@@ -63,7 +63,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Found:
+class Detection:
     planted: int
     found: int  # marked as moved
     average_precision: float | None
@@ -82,7 +82,7 @@ class Check:
     average_precision: float | None  # of the default ranking
     plain_average_precision: float | None  # of one run's drift
     groups: list[Group]
-    in_real_eras: Found | None = None  # the same shifts' fate among real change, with the study's own units
+    in_real_eras: Detection | None = None  # the same shifts' fate among real change, with the study's own units
     arrivals: ArrivalsFound | None = None  # where the corpus is large enough to plant any
 
     def rows(self) -> list[Row]:
@@ -175,7 +175,7 @@ class Trial:
         shelf = self._build(keys[0], f"{keys[1]}-planted")
         return shelf, planting, shelf.get(Vocabulary).ids_of(words)
 
-    def in_real_eras(self) -> Found:
+    def in_real_eras(self) -> Detection:
         cut = self._blocks()
         shelf, planting, ids = self._plant(self._write_hands("real", cut, cut["era"]))
         return _found(shelf, ids[list(planting.shifted)])
@@ -208,10 +208,10 @@ class Trial:
         )
 
 
-def _found(shelf: Shelf, targets: np.ndarray) -> Found:
+def _found(shelf: Shelf, targets: np.ndarray) -> Detection:
     figures = figures_of(shelf, 0, 1)
     found = int(np.isin(targets, figures.words[figures.verdicts == MOVED]).sum())
-    return Found(len(targets), found, average_precision(np.isin(in_order(figures, RankingOptions(0, 1)), targets)))
+    return Detection(len(targets), found, average_precision(np.isin(in_order(figures, RankingOptions(0, 1)), targets)))
 
 
 def _groups(planting: Planting, counts: np.ndarray) -> dict[tuple[str, str], list[int]]:

@@ -12,9 +12,9 @@ from ..stages.tokens import CHUNK, Tokens, TokenWriter
 SHARES = (0.25, 0.5, 1.0)
 THINNINGS = (5, 50)
 TARGETS = 60  # of each kind, or as many as a small vocabulary bears
-FEWEST_USES = 50
+FEWEST_USES = 50  # on each side of the change
 
-_SPARED = 0.02  # the commonest words are left alone: every other word's contexts are made of them
+SPARED = 0.02  # the commonest words are left alone: every other word's contexts are made of them
 
 
 class Planting(NamedTuple):
@@ -29,7 +29,7 @@ def choose(
 ) -> Planting:
     """`fewest` is the count that a word needs to be ranked."""
     smaller = np.where(usable, np.minimum(first_counts, counts), 0)
-    smaller[: int(_SPARED * np.count_nonzero(smaller >= FEWEST_USES))] = 0
+    smaller[: int(SPARED * np.count_nonzero(smaller >= FEWEST_USES))] = 0
     free = dict.fromkeys(random.permutation(np.flatnonzero(smaller >= max(FEWEST_USES, fewest))).tolist())
     targets = min(TARGETS, len(free) // 8)
 

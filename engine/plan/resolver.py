@@ -147,10 +147,8 @@ def _moved_to(place: Path, manifest: Manifest) -> Manifest | None:
 
     moved = Request(str(place), with_paths(request.options, follow), request.variant)
     with suppress(SemdriftError):
-        if (
-            replace(load_plan(moved).source, is_of_format_1=manifest.rules == 1).content_hash()
-            == manifest.corpus.content
-        ):
+        source = replace(load_plan(moved).source, is_of_format_1=manifest.rules == 1)
+        if source.content_hash() == manifest.corpus.content:
             return replace(manifest, plan=replace(manifest.plan, request=moved))
     return None
 

@@ -5,13 +5,14 @@ import numpy as np
 from ...cache.stages import Stage, StageWriter
 from ..measures.repeats import most_shared_over, times_shared
 from ..ranges import batches
-from .shelf import Part, Shelf, Step, Table
+from .shelf import Part, Shelf, Step
 from .text import Text
+from .words_of_era import WordsOfEra
 
 _BATCH = 200_000  # tokens
 
 
-class Habits(Table):
+class Habits(WordsOfEra):
     """Words are numbered as in the era's text. It points at examples, and holds none of their words."""
 
     name, version, step = "habits", 1, Step.ALIGNING
@@ -27,20 +28,8 @@ class Habits(Table):
         self.share_quoted: float = stage.info["quoted"]
 
     @classmethod
-    def parts(cls, shelf: Shelf) -> list[Part]:
-        return shelf.each_era() if shelf.has_counts else []
-
-    @classmethod
     def parts_to_share(cls, shelf: Shelf) -> list[Part]:
         return Text.parts(shelf)
-
-    @classmethod
-    def inputs(cls, shelf: Shelf, part: Part) -> list[object]:
-        return [shelf.key(Text, *part), shelf.recipe.min_count]
-
-    @classmethod
-    def seconds(cls, shelf: Shelf, part: Part) -> float:
-        return 3e-7 * len(shelf.get(Text, *part).ids)
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:

@@ -23,7 +23,7 @@ _MOST_GROUPED = 600
 _MARKING = 8  # words on each side that can mark a sense
 
 
-class Partner(NamedTuple):
+class MarkingPartner(NamedTuple):
     word: int
     follows: bool
     share: float  # of the sense's uses
@@ -111,12 +111,12 @@ def marking_words(shelf: Shelf, sample: Sample, in_sense: np.ndarray, most: int)
     return words[np.argsort(-scores * shelf.derived(_informative)[words], kind="stable")][:most].tolist()
 
 
-def marking_partners(shelf: Shelf, sample: Sample, in_sense: np.ndarray, most: int) -> list[Partner]:
+def marking_partners(shelf: Shelf, sample: Sample, in_sense: np.ndarray, most: int) -> list[MarkingPartner]:
     """Words right beside a tenth or more of the sense's uses."""
     found = []
     for offset in (-1, 1):
         telling = zip(*(own.tolist() for own in _telling(shelf, sample, in_sense, offset == OFFSETS)), strict=True)
-        found += [(-score, Partner(word, offset > 0, share)) for word, share, score in telling if share >= 0.1]
+        found += [(-score, MarkingPartner(word, offset > 0, share)) for word, share, score in telling if share >= 0.1]
     return [partner for _, partner in sorted(found)[:most]]
 
 

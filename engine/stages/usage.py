@@ -9,10 +9,11 @@ from ..corpus.documents import public_name
 from ..corpus.tokens.spelling import is_lexical
 from ..ranges import batches
 from .index import Index
-from .shelf import Part, Shelf, Step, Table
+from .shelf import Part, Shelf, Step
 from .text import UNDATED, Text
 from .tokens import CHUNK
 from .vocabulary import Vocabulary
+from .words_of_era import WordsOfEra
 
 PHRASES = 5
 
@@ -31,7 +32,7 @@ class HeaviestUnit(NamedTuple):
     uses: int  # of the word
 
 
-class Usage(Table):
+class Usage(WordsOfEra):
     """Words are numbered as in the era's text, which is also their row in its space."""
 
     name, version, step = "usage", 1, Step.ALIGNING
@@ -67,18 +68,6 @@ class Usage(Table):
     def uses_by_year(self, words: np.ndarray) -> np.ndarray:
         """[word, year]"""
         return self._stage["year_counts"][words]
-
-    @classmethod
-    def parts(cls, shelf: Shelf) -> list[Part]:
-        return shelf.each_era() if shelf.has_counts else []
-
-    @classmethod
-    def inputs(cls, shelf: Shelf, part: Part) -> list[object]:
-        return [shelf.key(Text, *part), shelf.recipe.min_count]
-
-    @classmethod
-    def seconds(cls, shelf: Shelf, part: Part) -> float:
-        return 3e-7 * len(shelf.get(Text, *part).ids)
 
     @classmethod
     def write(cls, out: StageWriter, shelf: Shelf, part: Part) -> None:

@@ -132,6 +132,10 @@ class Answers:
         """Counts, neighbours, phrases, drift and warnings."""
         return self._word_view(self._id(word), *self._prepare_pair(start, end))
 
+    def glance(self, word: str, start: EraName, end: EraName) -> WordView:
+        """As `word`, without the neighbours, which for a rare word in a large study take longer than a key may."""
+        return word_view(self._shelf, self._id(word), *self._prepare_pair(start, end), with_neighbours=False)
+
     def change(self, word: str, start: EraName = None, end: EraName = None) -> Change:
         number = self._id(word)
         return in_full(self._shelf, number, change_of(self._shelf, number, *self._prepare_pair(start, end)))

@@ -43,7 +43,7 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class RankingAgreement:
     first: str
     second: str
     shared_words: int
@@ -56,7 +56,7 @@ class Comparison:
     differences: list[str]
     note: str
     studies: list[Variant]
-    rankings: list[Agreement]
+    rankings: list[RankingAgreement]
 
     def rows(self) -> list[Row]:
         return [{"name": row.pop("name"), **row.pop("settings"), **row} for row in plain(self.studies)]
@@ -185,11 +185,11 @@ def _order(study: Study) -> dict[str, int]:
     return {words[word]: place for place, word in enumerate(study.answers.ranking().ids.tolist())}
 
 
-def _agreement(first: str, second: str, orders: dict[str, dict[str, int]]) -> Agreement:
+def _agreement(first: str, second: str, orders: dict[str, dict[str, int]]) -> RankingAgreement:
     shared = [word for word in orders[first] if word in orders[second]]
     a, b = (np.array([orders[name][word] for word in shared]) for name in (first, second))
     top = float(np.mean(np.argsort(b)[:TOP] < TOP)) if len(shared) >= 2 * TOP else None
-    return Agreement(first, second, len(shared), spearman(a, b), top)
+    return RankingAgreement(first, second, len(shared), spearman(a, b), top)
 
 
 def _spelled_alike(shelf: Shelf, ranked: np.ndarray) -> float | None:

@@ -31,7 +31,7 @@ from ..stages.shelf import Shelf
 from .answers import Answers, EraName, era_pair
 from .naming import Naming
 from .notebook import Notebook
-from .tag_sheets import TAG_COLUMNS, Imported, TagSheets
+from .tag_sheets import TAG_COLUMNS, TagSheets, TagsRead
 from .tagging import USUAL_SAMPLE, Tagging
 from .word_files import WordFiles
 
@@ -141,7 +141,7 @@ class Study:
             self.sheets.sample(word, per_era), ["word", "id", "left", "keyword", "right", "tag", "choices"]
         )
 
-    def import_tags(self, word: str, table: Any, tagger: str = "", *, force: bool = False) -> Imported:
+    def import_tags(self, word: str, table: Any, tagger: str = "", *, force: bool = False) -> TagsRead:
         """From a DataFrame or a file, with the columns `id` and `tag`."""
         return self.sheets.read(word, table, tagger=tagger, force=force)
 

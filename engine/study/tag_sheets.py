@@ -28,7 +28,7 @@ _CONTEXT = 1  # sentences on each side, for a tagger to judge by
 
 
 @dataclass(frozen=True)
-class Imported:
+class TagsRead:
     tags: int
     lost: int  # of those: kept, though the study has no such passage
 
@@ -78,7 +78,7 @@ class TagSheets:
             for own in (passage_at(self._shelf, spot, _CONTEXT) for spot in worked.drawn)
         ]
 
-    def read(self, query: str, table: Any, *, tagger: str = "", force: bool = False) -> Imported:
+    def read(self, query: str, table: Any, *, tagger: str = "", force: bool = False) -> TagsRead:
         """From a file or a DataFrame. Nothing is saved unless all is well."""
         shelf, worked = self._shelf, self._worked(query)
         rows = ((place, row) for place, row in _rows(table) if row.get("tag") and _is_about(worked, shelf, row))
@@ -104,7 +104,7 @@ class TagSheets:
             )
 
         self._files.edit(worked.text, edited)
-        return Imported(len(lines), len(lost))
+        return TagsRead(len(lines), len(lost))
 
 
 def _rows(table: Any) -> Iterator[tuple[str, dict[str, str]]]:

@@ -31,7 +31,7 @@ class Metadata:
             about = columns.about(
                 row, f"{table.name} row {number}", f"the column '{{}}' of {table.name}", _FILE_COLUMNS
             )
-            if name and self._rows.setdefault(name.casefold(), about)[1:5] != about[1:5]:
+            if name and _gist(self._rows.setdefault(name.casefold(), about)) != _gist(about):
                 raise SemdriftError(f"{table.name} describes {name} twice, differently; keep one row for it.")
 
     def row_of(self, name: str) -> About | None:
@@ -53,6 +53,10 @@ class Metadata:
                 f"{paths.origin.capitalize()} and {self.name} disagree on the dates of {len(wrong):,} files, as for "
                 f"{name} ({own} or {listed}); choose with --metadata {self.name}, or with --pattern."
             )
+
+
+def _gist(about: About) -> tuple[object, ...]:
+    return about.year, about.date, about.unit, about.label
 
 
 def table_beside(tables: Sequence[SourceFile], files: Sequence[SourceFile], context: Context) -> Metadata | None:

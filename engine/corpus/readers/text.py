@@ -52,10 +52,12 @@ def _header(text: str, context: Context) -> tuple[dict[str, str], str]:
         lines.append(line)
         place = line.end()
     cells = {column_key(line[1]): line[2].strip() for line in lines}
-    roles = context.columns.roles(tuple(cells)) if cells else ()
+    if not cells:
+        return {}, text
+    roles = context.columns.roles(tuple(cells))
     is_known = [name in (*roles, *_DESCRIPTIVE, *context.columns.filtered) for name in cells]
     is_dialogue = len(cells) < len(lines) or any(f"\n{line[1]}:" in text[place - 1 : place + 20_000] for line in lines)
-    is_speech = bool(roles) and len(cells.get(roles[1], "").split()) > _MOST_WORDS
+    is_speech = len(cells.get(roles.unit, "").split()) > _MOST_WORDS
     if is_dialogue or is_speech or not (any(is_known) if text[place : place + 1] == "\n" else all(is_known)):
         return {}, text
-    return cells, text[place:] if cells else text
+    return cells, text[place:]

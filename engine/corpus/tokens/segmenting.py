@@ -12,7 +12,7 @@ ALPHABETS = "\u0e01-\u0eff\u1000-\u1049\u1780-\u17d3"
 
 _RUNS = re.compile(f"[{IDEOGRAPHS}]+|[{ALPHABETS}]+")
 _SPACED = re.compile(f"[{IDEOGRAPHS}{ALPHABETS}] [{IDEOGRAPHS}{ALPHABETS}]")
-_LONGEST_MEAN = 3.5, 9  # of words that are already set apart: in ideographs, and in letters
+_MEAN_IDEOGRAPHS, _MEAN_LETTERS = 3.5, 9  # at most, in words that are already set apart
 
 
 def may_be_unspaced(text: str) -> bool:
@@ -25,7 +25,7 @@ def word_breaks(sentence: str) -> Iterator[int]:
     """Where spaces belong. A sentence whose words are already set apart is left as its editor segmented it."""
     if not (runs := list(_RUNS.finditer(sentence))):
         return
-    longest = _LONGEST_MEAN[runs[0][0] < "\u3000"]
+    longest = _MEAN_LETTERS if re.match(f"[{ALPHABETS}]", runs[0][0]) else _MEAN_IDEOGRAPHS
     if _SPACED.search(sentence) and sum(len(run[0]) for run in runs) <= longest * len(runs):
         return
     try:

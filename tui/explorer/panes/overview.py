@@ -17,13 +17,14 @@ class OverviewPane(Pane, can_focus=False):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.has_one_word:
             return [self.rule(self.place.word or "No word", "", width)]
-        view, note = self.view, self.notes.get(self.place.word)
+        place = self.place
+        view, note = self.study.answers.glance(place.word, place.start, place.end), self.notes.get(place.word)
         lines = [self.rule(view.word, "u senses · p passages · ⏎ neighbours", width)]
         lines += paragraph(view.meaning, width, VERDICT_ROLES.get(view.change.verdict or "", "faint"))[:2]
         remarks = [[(f" ✎ {note}", "accent")]] if note else []
         remarks += [[(f" ! {warning}", "warning")] for warning in view.warnings[:1]]
         room = height - len(lines) - len(remarks)
-        found = self.senses_soon() if self.study.answers.has_senses else "none"
+        found = self.senses_soon(at_once=False) if self.study.answers.has_senses else "none"
         if isinstance(found, Senses):
             lines += self._senses(found, width, room)
         else:

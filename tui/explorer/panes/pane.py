@@ -74,10 +74,13 @@ class Pane(LineView, can_focus=True):
         """Else there is no `view`."""
         return bool(self.place.word) and self.study.answers.is_one_word(self.place.word)
 
-    def senses_soon(self) -> Senses | str | None:
-        """The word's senses; or why it has none; or None while they are being read."""
+    def senses_soon(self, *, at_once: bool = True) -> Senses | str | None:
+        """The word's senses; or why it has none; or None while they are being read.
+
+        A few uses are read `at_once`, unless the key has another pane to draw first.
+        """
         worked = self.worked
-        is_quick = worked.has_senses_at_hand or self.is_quick
+        is_quick = worked.has_senses_at_hand or (at_once and self.is_quick)
         return self._sorting.soon(worked, lambda _: worked.why_no_senses or worked.senses, is_quick=is_quick)
 
     def frequency(self) -> Frequency | None:

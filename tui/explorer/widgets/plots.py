@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....engine.answers.trajectory import Point, Trajectory
+from ....engine.answers.trajectory import MapPoint, Trajectory
 from ....engine.dates import year_name
 from ...text import cells, fit
 from .lines import Line
@@ -52,10 +52,10 @@ def path_map(course: Trajectory, eras: Sequence[str], width: int, height: int) -
     across = max(point.x for point in points) - left or 1
     up = max(point.y for point in points) - bottom or 1
 
-    def column(point: Point) -> int:
+    def column(point: MapPoint) -> int:
         return round(3 + (point.x - left) / across * (width - 9))
 
-    def level(point: Point) -> int:
+    def level(point: MapPoint) -> int:
         return round((point.y - bottom) / up * (height - 1))
 
     background = [[" "] * width for _ in range(height)]
