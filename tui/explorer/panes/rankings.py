@@ -117,9 +117,7 @@ class RankingsPane(Pane, Listing):
     def explain(self) -> list[Topic]:
         topics = super().explain()
         if topics and self._dates.are_available:
-            topics.insert(
-                2, of_turn(self.study.answers.turn_between(self.place.word, self.place.start, self.place.end))
-            )
+            topics.insert(2, of_turn(self._dates.when(self.place.word)))
         return [OPINIONS, *topics] if isinstance(self._list, OpinionList) else topics
 
     def place_changed(self, before: Place) -> None:

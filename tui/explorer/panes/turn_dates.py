@@ -29,6 +29,11 @@ class TurnDates:
             return "…"
         return when.best if (when := self._known[word, *self._eras]) else "–"
 
+    def when(self, word: str) -> When | None:
+        """At once, in the eras of the last frame."""
+        key = word, *self._eras
+        return self._known[key] if key in self._known else self._turn(*key)
+
     def end_frame(self) -> None:
         words, eras = tuple(self._wanted), self._eras
 
