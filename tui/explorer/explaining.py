@@ -39,7 +39,7 @@ OPINIONS = Topic(
 PATH = Topic(
     "The path",
     "Words that are used alike stand close together. In brackets is the word itself in each era; the others are its "
-    "neighbours. The map flattens a hundred dimensions into two, so only nearness means anything, and only roughly.",
+    "neighbours. The map flattens many dimensions into two, so only nearness means anything, and only roughly.",
 )
 
 _TRENDS = {
@@ -110,7 +110,7 @@ def of_neighbour(neighbour: Neighbour, view: WordView, era: str, marks: str) -> 
 def of_turn(when: When | None, p: float | None = None) -> Topic:
     """With no `when`, there is no clear turn."""
     if not when:
-        return Topic("No clear turn", "Its mix of senses changes no more than it would if the authors were shuffled.")
+        return Topic("No clear turn", "In these eras, no time was found at which its mix of senses clearly changed.")
     text = f"Its mix of senses differs most before and after that time. The texts allow a turn {when}."
     if p is not None:
         text += f" With the authors shuffled in time, {_in_words(p)} would split as sharply (p {chance(p)})."
