@@ -163,10 +163,10 @@ class Explorer(App[SemdriftError | None]):
     def action_save(self) -> None:
         if not isinstance(self.screen, Frame):
             return
-        contents = self.screen.contents()
+        contents, picture = self.screen.contents(), self.export_screenshot()  # before the prompt, which shows a path
 
         def save_as(name: str) -> None:
-            path = save(contents, name, self.export_screenshot)
+            path = save(contents, name, picture)
             self._say(f"Saved {path.resolve()}.")
 
         self.screen.post_message(Ask("Save as (.txt, .csv, .json, .svg)", save_as, contents.file_name))

@@ -15,7 +15,7 @@ class Contents:
     rows: Callable[[], list[Row]] | None = None  # if there is a table behind the text
 
 
-def save(contents: Contents, name: str, screenshot: Callable[[], str]) -> Path:
+def save(contents: Contents, name: str, screenshot: str) -> Path:
     path = free_path(name)
     match path.suffix.lower():
         case ".csv" if contents.rows:
@@ -23,7 +23,7 @@ def save(contents: Contents, name: str, screenshot: Callable[[], str]) -> Path:
         case ".json" if contents.rows:
             text = as_json(contents.rows())
         case ".svg":
-            text = screenshot()
+            text = screenshot
         case _:
             text = contents.text
     write_text(path, text)

@@ -107,6 +107,13 @@ async def test_watch_list_notes_and_theme_are_kept(study):
         assert not user.app.current_theme.dark
 
 
+async def test_a_saved_picture_shows_the_view_and_not_the_path_that_was_typed(study, home):
+    async with exploring(study) as user:
+        await user.press("S", "ctrl+u", *"private.svg", "enter")
+    picture = (home / "private.svg").read_text("utf-8")
+    assert "Explain" in picture and "private" not in picture
+
+
 async def test_help_card_palette_copy_and_save(study, home):
     async with exploring(study) as user:
         await user.press("?")
