@@ -15,10 +15,10 @@ from ..randomness import random_for
 from ..stages.senses import FEWEST_USES, Sample, marking_partners, marking_words
 from ..stages.shelf import Shelf
 from ..stages.use_model import UseModel
-from ..stages.uses import Spot, clock_of, uses_of
+from ..stages.uses import Spot, clock_of
 from ..stages.vocabulary import Vocabulary
 from ..wording import chance, plural
-from .choices import UNCLEAR, is_same_name
+from .choices import is_same_name
 from .curves import Point, points, years_to_draw
 from .dating import When, when
 from .objections import Held, LeftOut
@@ -153,11 +153,6 @@ class _Reader(NamedTuple):
         passage = passage_at(self.shelf, spot, context)
         return replace(passage, sense=int(self.sorting.senses[use]) + 1, tag=self.tags.get(spot))
 
-    def is_tagged(self) -> np.ndarray:
-        """Whether a person gave each use that was read a sense."""
-        spots = [spot for spot, tag in self.tags.items() if tag != UNCLEAR]
-        return np.isin(self.sorting.sample.uses.places, uses_of(self.shelf, spots).places if spots else [])
-
 
 def why_no_senses(shelf: Shelf, text: str, uses: int) -> str:
     """Or nothing, if a word with this many uses can have them."""
@@ -220,7 +215,7 @@ def _sense(
     course = _trend(sorting, number, split) if split else "steady"
     turned = _when(shelf, sample, split) if split and course != "steady" else None
     in_time = np.argsort(sample.moments, kind="stable")
-    first, doubtful = _first_sure(reader, in_time, number)
+    first, doubtful = _first_sure(sorting, in_time, number)
     partners = marking_partners(shelf, sample, in_sense, _PHRASES)
     phrases = [f"{word} {words[p.word]}" if p.follows else f"{words[p.word]} {word}" for p in partners]
     marks = [words[mark] for mark in marking_words(shelf, sample, in_sense, _MARKS)]
@@ -240,7 +235,7 @@ def _sense(
         over_years=curve,
         first=reader.passage(first),
         doubtful_earlier=list(map(reader.passage, doubtful)),
-        last=reader.passage(_first_sure(reader, in_time[::-1], number)[0]),
+        last=reader.passage(_first_sure(sorting, in_time[::-1], number)[0]),
         typical=list(map(reader.passage, _by_typicality(sorting, number)[:_TYPICAL])),
     )
 
@@ -267,19 +262,18 @@ def _by_typicality(sorting: Sorting, sense: int) -> np.ndarray:
     return members[np.argsort(~(is_sure & is_first), kind="stable")]
 
 
-def _first_sure(reader: _Reader, order: np.ndarray, sense: int) -> tuple[int, list[int]]:
+def _first_sure(sorting: Sorting, order: np.ndarray, sense: int) -> tuple[int, list[int]]:
     """The first use that is among the surer half of the sense and is no stray; and the likeliest of those before it.
 
     A use is a stray unless a person tagged it, or two more of the surer half follow it within five times their usual
     distance.
     """
-    sorting = reader.sorting
     places = np.flatnonzero(sorting.senses[order] == sense)
     margins = sorting.margins[order[places]]
     sure = places[sorting.is_sure[order[places]]]
     gaps = sure[2:] - sure[:-2]
     first = sure[np.argmax(gaps <= 5 * np.median(gaps))] if len(gaps) else sure[0]
-    first = places[reader.is_tagged()[order[places]]].min(initial=first)
+    first = places[sorting.is_tagged[order[places]]].min(initial=first)
     likeliest = np.sort(places[places < first][np.argsort(-margins[places < first])[:_DOUBTFUL]])
     return int(order[first]), order[likeliest].tolist()
 

@@ -37,6 +37,7 @@ class Sorting:
         self.groups = len(self.proposed)
         self._centres, owners = _claimed(shelf, sample, self.proposed, choices.senses)
         self._pins: dict[int, int] = {}  # a use's place, and its centre
+        self.is_tagged = np.zeros(sample.uses.size, bool)  # for each of the sample's uses
         if tags:
             owners = self._learn(owners, tags)
         nearest = self._nearest(sample.uses.take(sample.grouped), sample.grouped_vectors @ self._centres.T)
@@ -50,6 +51,7 @@ class Sorting:
     def _learn(self, owners: Owners, tags: Mapping[Spot, str]) -> Owners:
         """Each tag draws the nearest of its sense's centres to it. A sense that has none gets one."""
         uses, counts = uses_of(self._shelf, list(tags)), Counter(tags.values())
+        self.is_tagged = np.isin(self.sample.uses.places, uses.places)
         vectors = self.sample.vectors_of(uses)
         has_enough = sum(count >= FEW_TAGS for count in counts.values()) > 1
         kept = [at for at, owner in enumerate(owners) if owner or not has_enough]
