@@ -57,3 +57,16 @@ async def test_every_pane_explains_itself_for_a_common_word_a_rare_one_and_a_que
                 await user.press("f1")
                 assert "Keys: Anywhere" in user.app.screen.contents().text
                 await user.press("escape")
+
+
+async def test_a_merge_changes_the_words_date_for_every_pair_of_eras(study):
+    def row(shown):
+        return next(line for line in shown.splitlines() if line.startswith("▸ cloud"))
+
+    year = study.answers.senses("cloud").turn.when.best
+    async with exploring(study) as user:
+        assert year in row(await user.press("f", *"cloud", "enter"))
+        await user.press("e", "j", "enter", "enter", "u")
+        study.naming.set_groups("cloud", 1)
+        assert year not in row(await user.press("r", "e", "g", "enter", "enter"))
+        assert "early → late" in user.screen

@@ -47,7 +47,9 @@ class TurnDates:
 
     def forget(self, word: str) -> None:
         """After its senses may have been merged or tagged."""
-        self._known.pop((word, *self._eras), None)
+        for key in list(self._known):  # for every pair of eras
+            if key[0] == word:
+                del self._known[key]
         self._forgettings += 1
 
     def _turn(self, word: str, start: str, end: str) -> When | None:
